@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,9 +11,9 @@ import pytest
 import oracle_jp
 from oracle_jp import Database, registry
 from oracle_jp.cli import COMMANDS
+from tests.conftest import ROOT
 from tests.helpers import labels_of, make_table, refusal, run_cli
 
-ROOT = Path(__file__).resolve().parent.parent
 LINE = "id,x\n1,0\n2,1\n3,3\n4,7\n5,15\n6,31\n"
 LABELS = "id,cluster_id\n1,1\n2,1\n3,1\n4,2\n5,3\n6,4\n"
 # A method that only waits, so that a test can watch it and interrupt it.

@@ -1,7 +1,6 @@
 """A refresh against a full run and against SciPy."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,9 +8,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from oracle_jp import Database
+from tests.conftest import ROOT
 from tests.helpers import labels_of, make_table, refusal
-
-ROOT = Path(__file__).parent.parent
 
 
 def result_of(db, name):
