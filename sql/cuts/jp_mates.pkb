@@ -72,11 +72,6 @@ create or replace package body jp_mates as
     return l_curve;
   end log_ratio_of;
 
-  function at_distance(p_curve in jp_network.t_curve, p_distance in binary_double) return binary_double is
-  begin
-    return p_curve.base + (p_curve.slope + p_curve.bend * p_distance) * p_distance;
-  end at_distance;
-
   -- Starts with the first p_mate_bins as mates.
   function mixture_from(p_histogram in t_histogram, p_mate_bins in pls_integer) return t_mixture is
     l_mates jp_heap.t_doubles;
@@ -90,7 +85,7 @@ create or replace package body jp_mates as
         if l_step = 0 then
           l_chance := case when b <= p_mate_bins then 1d else 0d end;
         else
-          l_chance := 1d / (1d + exp(least(-at_distance(l_curve, p_histogram.distances(b)), 700d)));
+          l_chance := 1d / (1d + exp(least(-jp_network.at_distance(l_curve, p_histogram.distances(b)), 700d)));
         end if;
         l_mates(b) := p_histogram.row_shares(b) * l_chance;
         l_others(b) := p_histogram.row_shares(b) * (1d - l_chance);
@@ -132,7 +127,6 @@ create or replace package body jp_mates as
     l_share binary_double := 0d;
     l_beyond binary_double := 1e-300d;
   begin
-    jp_error.check_limit('distinct rows for this method', p_dataset.point_count, jp_network.c_most_points);
     jp_run.stage('model');
     l_histogram := histogram(p_dataset, p_seed);
     if l_histogram.distances.count = 1 then
@@ -146,12 +140,12 @@ create or replace package body jp_mates as
     l_model.log_ratio := log_ratio_of(l_mixture);
     -- Where mates are too rare ever to be the likelier, those that are typical of them still count as mates.
     l_model.log_ratio.base := l_model.log_ratio.base
-      - least(at_distance(l_model.log_ratio, l_mixture.mates.mean + l_mixture.mates.spread), 0d);
+      - least(jp_network.at_distance(l_model.log_ratio, l_mixture.mates.mean + l_mixture.mates.spread), 0d);
     l_model.radius := l_mixture.mates.mean;
     l_far := l_mixture.strangers.mean;
     for l_halving in 1 .. 40 loop
       l_middle := (l_model.radius + l_far) / 2d;
-      if at_distance(l_model.log_ratio, l_middle) > 0d then
+      if jp_network.at_distance(l_model.log_ratio, l_middle) > 0d then
         l_model.radius := l_middle;
       else
         l_far := l_middle;
@@ -167,24 +161,20 @@ create or replace package body jp_mates as
       if l_histogram.distances(b) > l_model.radius then
         l_beyond := l_beyond + l_histogram.row_shares(b);
         l_model.missing_weight := l_model.missing_weight
-          + l_histogram.row_shares(b) * least(at_distance(l_model.log_ratio, l_histogram.distances(b)), 0d);
+          + l_histogram.row_shares(b) * least(jp_network.at_distance(l_model.log_ratio, l_histogram.distances(b)), 0d);
       end if;
     end loop;
     l_model.missing_weight := l_model.missing_weight / l_beyond;
     return l_model;
   end fitted;
 
-  function chosen_radius(p_model in t_model, p_radius in number, p_times in binary_double default 1d)
-    return binary_double
-  is
-    l_radius binary_double := nvl(p_radius, p_times * p_model.radius);
+  function chosen_radius(p_model in t_model, p_times in binary_double default 1d) return binary_double is
   begin
-    if p_radius is null and p_model.affordable_radius < l_radius then
-      l_radius := p_model.affordable_radius;
+    if p_model.affordable_radius < p_times * p_model.radius then
       jp_run.notice('The radius was cut to take in about a million pairs, so large clusters may come out in pieces');
+      return p_model.affordable_radius;
     end if;
-    jp_run.resolved_number('radius', l_radius);
-    return l_radius;
+    return p_times * p_model.radius;
   end chosen_radius;
 
 end jp_mates;

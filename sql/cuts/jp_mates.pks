@@ -16,16 +16,11 @@ create or replace package jp_mates authid current_user as
     affordable_radius binary_double
   );
 
-  /**
-   * Checks the dataset's size, and fits the model by expectation-maximisation to the pairs of a sample. Commits.
-   *
-   * @throws jp_error.c_too_large
-   */
+  /** Fits the model by expectation-maximisation to the pairs of a sample. Commits. */
   function fitted(p_dataset in jp_dataset_data%rowtype, p_seed in number) return t_model;
 
-  /** p_radius, or else as much as is affordable of p_times the model's radius. Records the choice. Commits. */
-  function chosen_radius(p_model in t_model, p_radius in number, p_times in binary_double default 1d)
-    return binary_double;
+  /** As much as is affordable of p_times the model's radius. */
+  function chosen_radius(p_model in t_model, p_times in binary_double default 1d) return binary_double;
 
 end jp_mates;
 /

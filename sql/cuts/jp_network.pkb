@@ -1,5 +1,8 @@
 create or replace package body jp_network as
 
+  c_most_points constant pls_integer := 20000;
+  c_most_edges constant pls_integer := 3000000;
+
   function line(p_slope in binary_double) return t_curve is
     l_curve t_curve;
   begin
@@ -10,17 +13,10 @@ create or replace package body jp_network as
     return l_curve;
   end line;
 
-  procedure find_pairs(p_dataset in jp_dataset_data%rowtype, p_radius in binary_double) is
-    l_usual_limit constant number := jp_search.g_most_pairs;
+  function at_distance(p_curve in t_curve, p_distance in binary_double) return binary_double is
   begin
-    jp_search.g_most_pairs := c_most_edges;
-    jp_search.within_radius(p_dataset, p_radius);
-    jp_search.g_most_pairs := l_usual_limit;
-  exception
-    when others then
-      jp_search.g_most_pairs := l_usual_limit;
-      raise;
-  end find_pairs;
+    return p_curve.base + (p_curve.slope + p_curve.bend * p_distance) * p_distance;
+  end at_distance;
 
   procedure build(
     p_dataset in jp_dataset_data%rowtype,
@@ -30,8 +26,10 @@ create or replace package body jp_network as
   ) is
     l_degrees jp_heap.t_wholes;
   begin
+    jp_error.check_limit('distinct rows for this method', p_dataset.point_count, c_most_points);
+    jp_run.resolved_number('radius', p_radius);
     jp_run.stage('pairs');
-    find_pairs(p_dataset, p_radius);
+    jp_search.within_radius(p_dataset, p_radius, p_most_pairs => c_most_edges);
     jp_work.clear('jp_work_arcs0');
     insert into jp_work_arcs0 (from_id, to_id, strength)
     with edges as (
@@ -61,7 +59,7 @@ create or replace package body jp_network as
     for v in 1 .. l_degrees.count loop
       p_graph.first_arcs(v + 1) := p_graph.first_arcs(v) + l_degrees(v);
     end loop;
-    p_graph.twin_weight := p_curve.base + (p_curve.slope + p_curve.bend * p_curve.flat_until) * p_curve.flat_until;
+    p_graph.twin_weight := at_distance(p_curve, p_curve.flat_until);
   end build;
 
   procedure store_groups(p_groups in jp_heap.t_wholes) is

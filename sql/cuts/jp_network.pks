@@ -2,9 +2,6 @@ create or replace package jp_network authid current_user as
 
   /** A weighted graph of points, held in PL/SQL for the methods that visit one vertex at a time. */
 
-  c_most_points constant pls_integer := 20000;
-  c_most_edges constant pls_integer := 3000000;
-
   /**
    * Vertices are numbered from 1. The arcs of v are first_arcs(v) .. first_arcs(v + 1) - 1; each edge is two arcs.
    * An arc's weight is that between two rows times the row counts of both ends. twin_weight joins identical rows.
@@ -23,11 +20,14 @@ create or replace package jp_network authid current_user as
   /** The curve that is 1 at distance 0 and changes by p_slope for each unit. */
   function line(p_slope in binary_double) return t_curve;
 
+  /** The curve's value with x = p_distance, even below flat_until. */
+  function at_distance(p_curve in t_curve, p_distance in binary_double) return binary_double;
+
   /**
    * Joins the points that are at most p_radius apart and whose weight is positive. Leaves those pairs in
-   * jp_work_pairs. Commits.
+   * jp_work_pairs, and records the radius as the run's setting. Commits.
    *
-   * @throws jp_error.c_too_large past c_most_edges
+   * @throws jp_error.c_too_large past 20,000 points or 3,000,000 pairs
    */
   procedure build(
     p_dataset in jp_dataset_data%rowtype,

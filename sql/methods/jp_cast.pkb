@@ -193,9 +193,10 @@ create or replace package body jp_cast as
     jp_error.check_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     jp_run.resolved_number('affinity', l_affinity);
-    l_radius := jp_mates.chosen_radius(
-      jp_mates.fitted(l_dataset, p_seed), nvl(p_radius, case when l_dataset.metric = 'similarity' then 1 end), 2d
-    );
+    l_radius := nvl(p_radius, case when l_dataset.metric = 'similarity' then 1 end);
+    if l_radius is null then
+      l_radius := jp_mates.chosen_radius(jp_mates.fitted(l_dataset, p_seed), p_times => 2d);
+    end if;
     jp_network.build(l_dataset, l_radius, jp_network.line(-1d / greatest(l_radius, 1e-300d)), l_graph);
     jp_network.store_groups(clusters_of(l_graph, l_affinity));
     jp_result.store_labels(l_dataset, nvl(p_min_size, 3));

@@ -68,7 +68,7 @@ create or replace package body jp_click as
     jp_error.check_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     l_model := jp_mates.fitted(l_dataset, p_seed);
-    jp_network.build(l_dataset, jp_mates.chosen_radius(l_model, null), l_model.log_ratio, l_graph);
+    jp_network.build(l_dataset, jp_mates.chosen_radius(l_model), l_model.log_ratio, l_graph);
     l_clusters := jp_kernels.clusters_of(l_graph, l_model.missing_weight, l_min_size);
     merge_clusters(l_dataset, l_clusters);
     jp_result.store_labels(l_dataset, l_min_size);

@@ -10,7 +10,7 @@ create or replace package jp_dbscan authid current_user as
    * @param  p_eps         0 or more, after scaling; by default chosen from the distances to near rows
    * @param  p_min_points  1 or more, or up to 1001 without p_eps. By default 5; without p_eps, the natural
    *                       logarithm of the number of distinct rows if that is more
-   * @throws jp_error.c_too_large if more than jp_search.g_most_pairs pairs are within p_eps
+   * @throws jp_error.c_too_large if more than jp_search.c_most_pairs pairs are within p_eps
    */
   procedure run(
     p_name in varchar2,

@@ -15,7 +15,7 @@ create or replace package body jp_hcs as
   ) is
     l_dataset jp_dataset_data%rowtype;
     l_min_size constant number := nvl(p_min_size, 3);
-    l_radius binary_double;
+    l_radius binary_double := p_radius;
     l_graph jp_network.t_graph;
   begin
     jp_run.begin_run(p_name, 'hcs', 'jp_hcs.run');
@@ -25,7 +25,9 @@ create or replace package body jp_hcs as
     jp_error.check_number('radius', p_radius, 0);
     jp_error.check_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
-    l_radius := jp_mates.chosen_radius(jp_mates.fitted(l_dataset, p_seed), p_radius);
+    if l_radius is null then
+      l_radius := jp_mates.chosen_radius(jp_mates.fitted(l_dataset, p_seed));
+    end if;
     jp_network.build(l_dataset, l_radius, jp_network.line(0d), l_graph);
     jp_network.store_groups(jp_kernels.clusters_of(l_graph, null, l_min_size));
     jp_result.store_labels(l_dataset, l_min_size);

@@ -133,25 +133,25 @@ create or replace package body jp_search as
   end nearest;
 
   -- Spares the wait for a refusal, by counting the pairs of a few points first.
-  procedure estimate_pairs(p_search in jp_rounds.t_search, p_reach in varchar2) is
+  procedure estimate_pairs(p_search in jp_rounds.t_search, p_reach in varchar2, p_most_pairs in number) is
     l_points varchar2(128) := p_search.layout.targets;
     l_step pls_integer := ceil(p_search.layout.target_count / c_estimate_size);
     l_sample varchar2(300) := '(select * from ' || l_points || ' where mod(slot, ' || l_step || ') = 0)';
     l_count number(18);
   begin
-    if pair_count(p_search.layout) / 2 > g_most_pairs then
+    if pair_count(p_search.layout) / 2 > p_most_pairs then
       execute immediate '
         select count(*)
         from (' || all_pairs_sql(p_search, l_sample, l_points) || ')
         where reduced <= ' || p_reach
         into l_count;
       -- Each pair is seen from both ends, and the estimate is halved again to leave no doubt.
-      jp_error.check_limit(c_pairs, trunc(l_count * l_step / 4), g_most_pairs);
+      jp_error.check_limit(c_pairs, trunc(l_count * l_step / 4), p_most_pairs);
     end if;
   end estimate_pairs;
 
   -- Each pair is computed once, from its earlier slot.
-  procedure add_pairs(p_search in out nocopy jp_rounds.t_search, p_radius in binary_double) is
+  procedure add_pairs(p_search in out nocopy jp_rounds.t_search, p_radius in binary_double, p_most_pairs in number) is
     l_space jp_space.t_space := p_search.layout;
     -- A little wide, so that rounding loses no pair. The distance itself has the last word.
     l_reach varchar2(100) :=
@@ -163,7 +163,7 @@ create or replace package body jp_search as
     l_visit_count number(18);
     l_pair_count number(18) := 0;
   begin
-    estimate_pairs(p_search, l_reach);
+    estimate_pairs(p_search, l_reach, p_most_pairs);
     while l_low < l_space.query_count loop
       jp_rounds.start_batch(p_search, l_space.queries, l_low, l_low + l_size);
       l_queries := 'select p.*, ' || l_reach || ' as reach from ' || p_search.batch || ' p';
@@ -177,7 +177,7 @@ create or replace package body jp_search as
         select least(point_id, neighbour_id), greatest(point_id, neighbour_id), ' || l_distance || '
         from (' || jp_rounds.candidates_sql(p_search, p_later_only => true) || ')
         where ' || l_distance || ' <= ' || jp_format.literal(least(p_radius, 1e300d)));
-      jp_error.check_limit(c_pairs, l_pair_count, g_most_pairs);
+      jp_error.check_limit(c_pairs, l_pair_count, p_most_pairs);
       jp_rounds.count_round(p_search);
       l_low := least(l_low + l_size, l_space.query_count);
       l_size := jp_rounds.next_size(l_size, l_visit_count);
@@ -188,20 +188,21 @@ create or replace package body jp_search as
   procedure within_radius(
     p_dataset in jp_dataset_data%rowtype,
     p_radius in binary_double,
-    p_targets in varchar2 default null
+    p_targets in varchar2 default null,
+    p_most_pairs in number default c_most_pairs
   ) is
     l_points varchar2(128) := points_table(p_dataset, p_targets);
     l_search jp_rounds.t_search;
   begin
     if jp_probe.serves(p_dataset) then
-      jp_probe.within(p_dataset, p_radius, null, l_points);
+      jp_probe.within(p_dataset, p_radius, null, l_points, p_most_pairs);
       return;
     end if;
     l_search := new_search(p_dataset, l_points, l_points, p_k => null, p_skip_self => true);
     jp_work.clear('jp_work_pairs');
     if l_search.layout.target_count > 1 then
       lay_out(l_search.layout, l_points, l_points, p_k => 1);
-      add_pairs(l_search, p_radius);
+      add_pairs(l_search, p_radius, p_most_pairs);
     end if;
     jp_work.filled('jp_work_pairs');
     finish(l_search);

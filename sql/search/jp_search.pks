@@ -9,7 +9,7 @@ create or replace package jp_search authid current_user as
    */
 
   /** The most pairs that within_radius returns: about 15 GB of work space. */
-  g_most_pairs number(18) := 500000000;
+  c_most_pairs constant number(18) := 500000000;
 
   /**
    * For this session: about how many rows a batch may write to a work table, and the most pairs of
@@ -35,12 +35,13 @@ create or replace package jp_search authid current_user as
   /**
    * Fills jp_work_pairs with every two points at most p_radius apart, once, with point_id < neighbour_id.
    *
-   * @throws jp_error.c_too_large if there would be more than g_most_pairs
+   * @throws jp_error.c_too_large if there would be more than p_most_pairs
    */
   procedure within_radius(
     p_dataset in jp_dataset_data%rowtype,
     p_radius in binary_double,
-    p_targets in varchar2 default null
+    p_targets in varchar2 default null,
+    p_most_pairs in number default c_most_pairs
   );
 
 end jp_search;

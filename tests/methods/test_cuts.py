@@ -160,7 +160,7 @@ def test_a_default_radius_is_cut_to_what_is_affordable(module_db):
         radius = cursor.var(float)
         cursor.execute(
             "begin :radius := jp_mates.chosen_radius("
-            "jp_mates.fitted(jp_source.stored(jp_run.published('halves').dataset_id), 0), null); end;",
+            "jp_mates.fitted(jp_source.stored(jp_run.published('halves').dataset_id), 0)); end;",
             [radius],
         )
     # Two lines of 1,600 have a million pairs within 351.
@@ -171,6 +171,7 @@ def test_refusals(module_db):
     make_table(module_db, "many", np.arange(20_001))
     make_table(module_db, "dense", np.arange(2500))
     assert "20" in refusal(20010, module_db.call, "jp_click.run", "r", "many")
+    assert "20" in refusal(20010, module_db.call, "jp_cast.run", "r", "many", p_radius=1)
     assert "pairs" in refusal(20010, module_db.call, "jp_hcs.run", "r", "dense", p_radius=1e6)
     assert "affinity" in refusal(20001, module_db.call, "jp_cast.run", "r", "dense", p_affinity=2)
     assert "radius" in refusal(20001, module_db.call, "jp_hcs.run", "r", "dense", p_radius=-1)

@@ -10,6 +10,7 @@ from sklearn.metrics.pairwise import cosine_distances, haversine_distances
 import oracle_jp
 from oracle_jp import registry
 from oracle_jp.errors import JpError
+from tests.helpers import refusal
 
 K = 6
 ROWS = 150
@@ -231,6 +232,11 @@ def test_within_radius_finds_every_pair_once(built):
         "select point_id, neighbour_id from jp_work_pairs order by 1, 2",
     )
     assert len(found) > 3 and np.array_equal(found, expected)
+
+
+def test_within_radius_keeps_to_the_callers_limit(built):
+    call = "jp_search.within_radius(d, 1e9d, p_most_pairs => 3);"
+    assert "within the radius" in refusal(20010, built.call, call, "select 1 from dual")
 
 
 def test_distances_of_chosen_pairs(built):

@@ -38,7 +38,6 @@ def search(db, width, call, metric="euclidean", settings=PRUNED):
           l_dataset.minkowski_power := {POWER};
           jp_search.g_batch_rows := 4000000;
           jp_search.g_all_pairs_limit := 250000;
-          jp_search.g_most_pairs := 500000000;
           {settings}
           jp_search.{call};
         end;""")
@@ -212,5 +211,5 @@ def test_pairs_within_a_radius(module_db, metric, width):
 def test_too_many_pairs_are_refused(module_db, most_pairs):
     load(module_db, "points", np.random.default_rng(0).random((300, 2)))
     with pytest.raises(JpError, match="pairs of rows within the radius") as refusal:
-        search(module_db, 2, "within_radius(l_dataset, 2d)", settings=f"jp_search.g_most_pairs := {most_pairs};")
+        search(module_db, 2, f"within_radius(l_dataset, 2d, p_most_pairs => {most_pairs})", settings="")
     assert refusal.value.code == 20010

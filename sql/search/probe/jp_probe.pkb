@@ -12,6 +12,7 @@ create or replace package body jp_probe as
     query_count number(18),
     target_count number(18),
     pending_count number(18),
+    most_pairs number(18),
     -- A condition on aliases a and b that a pair must meet.
     pair_test varchar2(100)
   );
@@ -128,7 +129,7 @@ create or replace package body jp_probe as
       if asked(p_radius, l_done, l_done + l_size) > 0 then
         if p_k is null then
           l_kept := l_kept + jp_space.added('jp_work_pairs', found_sql(p_search, p_radius));
-          jp_error.check_limit('pairs of rows within the radius (at least)', l_kept, g_most_pairs);
+          jp_error.check_limit('pairs of rows within the radius (at least)', l_kept, p_search.most_pairs);
         else
           l_kept := jp_space.added('jp_work_found', ranked_sql(found_sql(p_search, p_radius), p_k));
         end if;
@@ -238,7 +239,8 @@ create or replace package body jp_probe as
     p_dataset in jp_dataset_data%rowtype,
     p_radius in binary_double,
     p_queries in varchar2,
-    p_targets in varchar2
+    p_targets in varchar2,
+    p_most_pairs in number default c_most_pairs
   ) is
     l_search t_search := started(
       p_dataset,
@@ -247,6 +249,7 @@ create or replace package body jp_probe as
       case when p_queries is null then 'a.point_id < b.point_id' else '1 = 1' end
     );
   begin
+    l_search.most_pairs := least(p_most_pairs, c_most_pairs);
     jp_work.clear('jp_work_pairs');
     ask_all(l_search, least(p_radius + c_rounding, c_no_limit), null);
     jp_work.filled('jp_work_pairs');

@@ -18,7 +18,7 @@ create or replace package jp_probe authid current_user as
 
   /** Past these, a search is refused: pairs to compare at one radius, and pairs that within may keep. */
   g_most_work number := 100000000000;
-  g_most_pairs number := 200000000;
+  c_most_pairs constant number := 200000000;
 
   /** Whether the dataset is searched here. */
   function serves(p_dataset in jp_dataset_data%rowtype) return boolean;
@@ -45,7 +45,8 @@ create or replace package jp_probe authid current_user as
     p_dataset in jp_dataset_data%rowtype,
     p_radius in binary_double,
     p_queries in varchar2,
-    p_targets in varchar2
+    p_targets in varchar2,
+    p_most_pairs in number default c_most_pairs
   );
 
 end jp_probe;
