@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from oracle_jp import registry, wording
 from oracle_jp.errors import JpError
-from oracle_jp.run import Run, header_of, like_input, with_typed_keys
+from oracle_jp.result import like_input, with_typed_keys
+from oracle_jp.run import Run
 from oracle_jp.sources import READ_OPTIONS, Source, is_table
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ _UNKNOWN_COLUMN = 20004
 
 
 def predict(database: Database, name: str, source: Any, options: Mapping[str, Any]) -> pa.Table:
-    _check_known("predict", options, ("id", *READ_OPTIONS))
+    registry.check_known("predict", options, ("id", *READ_OPTIONS))
     run = database.run(name)
     with _opened_like(database, run, source, options, needs_same_key=False) as table:
         database.call("jp_predict.run", name=name, source=table.table, id=table.options.get("id"))
@@ -30,26 +32,21 @@ def predict(database: Database, name: str, source: Any, options: Mapping[str, An
         database.session.execute("truncate table jp_prediction_data")
         key_column = database.session.function("jp_predict.key_column", str)
         labels = with_typed_keys(labels, database.session.function("jp_predict.key_type", str))
-        return like_input(labels, table.key_header or header_of(key_column), table.keys)
+        return like_input(labels, table.key_header or wording.column(key_column), table.keys)
 
 
 def refresh(database: Database, name: str, source: Any, refit: bool, options: Mapping[str, Any]) -> Run:
-    _check_known("refresh", options, READ_OPTIONS)
+    registry.check_known("refresh", options, READ_OPTIONS)
     run = database.run(name)
     procedure = "jp_refresh.refit" if refit else "jp_refresh.run"
     if source is None:
-        if run.info["source_name"].startswith("JP_FILE_"):
+        if run.is_of_a_copy:
             raise JpError(f"run {name!r} holds a copy of a file or array; give the new one as the source")
         database.call(procedure, name=name)
         return database.run(name)
     with _opened_like(database, run, source, options, needs_same_key=True) as table:
         database.call(procedure, name=name, source=table.table)
         return Run(database.session, name, table.key_header, table.keys)
-
-
-def _check_known(command: str, options: Mapping[str, Any], known: tuple[str, ...]) -> None:
-    if unknown := set(options) - set(known):
-        raise JpError(f"{command} takes no option {min(unknown)}; it takes {', '.join(known)}")
 
 
 @contextmanager

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from oracle_jp import registry
 from oracle_jp.connection import AskPassword, Session
-from oracle_jp.errors import JpError
 from oracle_jp.install import open_installed
 from oracle_jp.progress import OnProgress, call_watched
 from oracle_jp.run import Run
@@ -75,11 +74,8 @@ class Database:
         from oracle_jp.sources import READ_OPTIONS
 
         known = own_options + registry.SOURCE_ARGUMENTS
-        names = {option.name for option in known + registry.SOURCE_OPTIONS} | set(READ_OPTIONS)
-        for option, value in options.items():
-            if option not in names and value is not None:
-                own = ", ".join(option.name for option in own_options)
-                raise JpError(f"{called} takes no option {option}; its own options are {own}")
+        shared = [option.name for option in registry.SOURCE_ARGUMENTS + registry.SOURCE_OPTIONS]
+        registry.check_known(called, options, [option.name for option in own_options], (*shared, *READ_OPTIONS))
         registry.arguments(own_options, options)
         with self.source(source, options) as table:
             name = _default_name(table.label)[: 128 - len(suffix)] + suffix if name is None else name
@@ -156,8 +152,7 @@ class Database:
         from oracle_jp.stability import stored_stability
 
         own = [option.name for option in registry.STABILITY_OPTIONS]
-        if unknown := set(options) - {*own, "gaps", *READ_OPTIONS}:
-            raise JpError(f"stability takes no option {min(unknown)}; its own options are {', '.join(own)}")
+        registry.check_known("stability", options, own, ("gaps", *READ_OPTIONS))
         with self.source(source, options) as table:
             name = _default_name(table.label)[: 128 - len("_lower")] if name is None else name
             arguments = registry.arguments(registry.STABILITY_OPTIONS, table.options)
@@ -193,8 +188,7 @@ class Database:
         """Copies a file, array or data frame into a new table, and returns the number of rows."""
         from oracle_jp import sources
 
-        if unknown := set(options) - {"id", *sources.READ_OPTIONS}:
-            raise JpError(f"load takes no option {min(unknown)}; it takes id, {', '.join(sources.READ_OPTIONS)}")
+        registry.check_known("load", options, ("id", *sources.READ_OPTIONS))
         return sources.load(self.session, source, table, options, replace, self._on_notice)
 
     def run(self, name: str) -> Run:

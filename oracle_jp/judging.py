@@ -2,35 +2,19 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
-from oracle_jp.connection import Session
 from oracle_jp.errors import JpError
-from oracle_jp.progress import call_watched
+from oracle_jp.result import Record, Result
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 Scores = dict[str, float | None]
-Record = dict[str, Any]
 
 
-class Judged(ABC):
+class Judged(Result):
     """The part of Run that calls jp_judge and jp_explain. Each result is also stored, for the views."""
-
-    session: Session
-    name: str
-    info: dict[str, Any]
-
-    @abstractmethod
-    def labels(self) -> pa.Table: ...
-
-    @abstractmethod
-    def read(self, query: str) -> pa.Table: ...
-
-    @abstractmethod
-    def check_current(self) -> None: ...
 
     def score(self, *, sample: int | None = None, seed: int | None = None) -> Scores:
         """The silhouette, and for numeric data davies_bouldin, calinski_harabasz, sse and ssb. Noise is left out."""
@@ -128,17 +112,6 @@ class Judged(ABC):
         return self.read(
             f"select row_key, cluster_id, outlier_score from jp_outlier_scores where run_name = :name order by {order}"
         )
-
-    def call(self, procedure: str, **arguments: Any) -> None:
-        """Calls a procedure on this run, with Ctrl-C. Arguments are named without p_, and None is left out."""
-        self.check_current()
-        named = {f"p_{name}": value for name, value in {"name": self.name, **arguments}.items() if value is not None}
-        call_watched(self.session, procedure, named, None, None)
-
-    def records(self, query: str) -> list[Record]:
-        """A query that binds :name to this run's, with each row as a dictionary."""
-        self.check_current()
-        return self.session.records(query, {"name": self.name})
 
     def _scores(self, basis: str, against: str | None = None) -> Scores:
         rows = [row for row in self.stored_scores() if row["basis"] == basis]

@@ -1,8 +1,7 @@
-"""The methods, and the options of sources. One line here adds one to the CLI, the Python API and `validate`."""
+"""The methods, and the options of sources. One line here adds one to the CLI and the Python API."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any, Literal
 
 from oracle_jp.errors import JpError
@@ -12,27 +11,23 @@ from oracle_jp.errors import JpError
 class Option:
     """`foo_bar` is --foo-bar in the CLI, foo_bar in Python and p_foo_bar in PL/SQL, where its value is checked.
 
-    A flag is passed as 'Y' or 'N'. `column` and `columns` name columns of the source, which for a file are headers.
+    `column` and `columns` name columns of the source, which for a file are headers.
     `reads_text` marks a source option under which a file's digits are text, so that 007 and 7 differ.
     """
 
     name: str
     help: str
-    kind: Literal["number", "text", "flag", "column", "columns"] = "number"
+    kind: Literal["number", "text", "column", "columns"] = "number"
     reads_text: bool = False
 
 
 @dataclass(frozen=True)
 class Method:
-    """The procedure, by default jp_<name>.run, takes p_name, the source's arguments and `options`.
-
-    `check` is "module:function", a validation.Check of the method's labels.
-    """
+    """The procedure, by default jp_<name>.run, takes p_name, the source's arguments and `options`."""
 
     name: str
     summary: str
     options: tuple[Option, ...]
-    check: str | None = None
     procedure: str | None = None
 
 
@@ -88,8 +83,8 @@ STABILITY_OPTIONS = (
 )
 
 METHODS = (
-    Method("jp", "Jarvis-Patrick", JP_OPTIONS, "oracle_jp.validation.automatic:check_labels", "jp.run"),
-    Method("snn", "Shared nearest neighbours", SNN_OPTIONS, "oracle_jp.validation.snn:check_labels"),
+    Method("jp", "Jarvis-Patrick", JP_OPTIONS, "jp.run"),
+    Method("snn", "Shared nearest neighbours", SNN_OPTIONS),
     Method("rock", "ROCK", (THETA, CLUSTERS, SAMPLE, SEED, MIN_SIZE)),
     Method("chameleon", "CHAMELEON", (CLUSTERS, K, ALPHA, PART_SIZE, MIN_SCORE, MIN_SIZE)),
     Method("dbscan", "DBSCAN", (EPS, MIN_POINTS, MIN_SIZE)),
@@ -139,18 +134,6 @@ SOURCE_OPTIONS = (
 # As Option.reads_text.
 TEXT_METRICS = ("hamming", "jaccard", "tanimoto", "lcs")
 
-# For each kind of source, "module:function" that takes a validation.Stored and returns a validation.Space.
-SPACES = {
-    "numeric": "oracle_jp.validation.numeric:NumericSpace",
-    "places": "oracle_jp.validation.kinds:PlaceSpace",
-    "mixed": "oracle_jp.validation.kinds:GowerSpace",
-    "categories": "oracle_jp.validation.kinds:category_space",
-    "sets": "oracle_jp.validation.kinds:set_space",
-    "text": "oracle_jp.validation.kinds:text_space",
-    "sequences": "oracle_jp.validation.kinds:SequenceSpace",
-    "pairs": "oracle_jp.validation.kinds:PairSpace",
-}
-
 
 def method_named(name: str) -> Method:
     for method in METHODS:
@@ -159,9 +142,12 @@ def method_named(name: str) -> Method:
     raise JpError(f"method is {name!r}; it must be one of {', '.join(method.name for method in METHODS)}")
 
 
-def imported(reference: str) -> Any:
-    module, _, name = reference.partition(":")
-    return getattr(import_module(module), name)
+def check_known(called: str, values: Mapping[str, Any], own: Collection[str], shared: Collection[str] = ()) -> None:
+    """Refuses a value for any other option. The message lists `own`."""
+    for name, value in values.items():
+        if value is not None and name not in own and name not in shared:
+            listed = f"{'its own options are' if shared else 'it takes'} {', '.join(own)}"
+            raise JpError(f"{called} takes no option {name}; {listed}")
 
 
 def arguments(options: tuple[Option, ...], values: Mapping[str, Any]) -> dict[str, Any]:
@@ -181,8 +167,6 @@ def quoted(text: str) -> str:
 
 
 def _argument(option: Option, value: Any) -> Any:
-    if option.kind == "flag":
-        return "Y" if value else "N"
     if option.kind == "columns" and not isinstance(value, str):
         return ", ".join(quoted(name) if "," in name and '"' not in name else name for name in map(str, value))
     if option.kind != "number":

@@ -1,13 +1,11 @@
-"""A stored result."""
+"""A stored result as the Python API gives it: its parts as tables, its files and its summary."""
 
 from __future__ import annotations
 
 import os
 import shlex
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from oracle_jp.connection import Session
 from oracle_jp.errors import JpError
 from oracle_jp.judging import Judged
 from oracle_jp.wording import score_summary
@@ -34,57 +32,8 @@ PARTS = (
 _LARGEST_SHOWN = 10
 
 
-def header_of(column: str) -> str:
-    return column.lower() if column.isupper() else column
-
-
-def with_typed_keys(table: pa.Table, key_type: str) -> pa.Table:
-    for place, column in enumerate(table.column_names):
-        if column in ("row_key", "neighbour_key", "typical_key") and "CHAR" not in key_type:
-            # Any other number keeps all its digits as text.
-            with suppress(ValueError):
-                table = table.set_column(place, column, table[column].cast("int64"))
-    return table
-
-
-def like_input(table: pa.Table, key_header: str, input_keys: pa.ChunkedArray | None) -> pa.Table:
-    """Gives the first column, row_key, the input's header, and the rows its order if it had one."""
-    import pyarrow.compute as pc
-
-    if input_keys is not None and not table["row_key"].equals(input_keys):
-        places = pc.index_in(pc.unique(input_keys), table["row_key"].cast(input_keys.type))
-        table = table.take(places) if len(places) == len(table) and not places.null_count else table
-    others = table.column_names[1:]
-    return table.rename_columns(["row_key" if key_header.lower() in others else key_header, *others])
-
-
 class Run(Judged):
-    """One result. `info` is its row of jp_runs. Tables are read when asked for, unless it has been replaced since."""
-
-    def __init__(
-        self, session: Session, name: str, key_header: str | None = None, input_keys: pa.ChunkedArray | None = None
-    ) -> None:
-        found = session.records("select * from jp_runs where run_name = :name and status = 'done'", {"name": name})
-        if not found:
-            raise JpError(f"there is no finished run named {name!r}", 20008)
-        self.session = session
-        self.name = name
-        self.info: dict[str, Any] = found[0]
-        self.key_header: str = key_header or header_of(self.info["key_column"] or "row_key")
-        self._input_keys = input_keys
-        self._labels: pa.Table | None = None
-
-    def labels(self) -> pa.Table:
-        """The key and cluster_id of each row: in input order straight from a file or frame, else in key order."""
-        if self._labels is None:
-            self._labels = self._read_labels()
-        return self._labels
-
-    def _read_labels(self) -> pa.Table:
-        if self.info["cluster_count"] is None:
-            raise JpError(f"run {self.name!r} has no labels yet; make them with relabel or jp.build_labels", 20011)
-        table = self.read("select row_key, cluster_id from jp_labels where run_name = :name order by row_order")
-        return like_input(table, self.key_header, self._input_keys)
+    """One result. How it is found and read is in Result, and how it is scored and explained in Judged."""
 
     def cluster_ids(self) -> NDArray[np.int64]:
         """The cluster_id of each row, in the order of `labels`. 0 is noise."""
@@ -142,40 +91,6 @@ class Run(Judged):
     def changes(self) -> pa.Table:
         """The clusters that each refresh saw born, merged, split, vanished or drifted."""
         return self.read("select * from jp_cluster_changes where run_name = :name order by refresh_number, cluster_id")
-
-    def read(self, query: str) -> pa.Table:
-        """A query that binds :name to this run's, without run_name, and with keys in the source's type."""
-        from oracle_jp.tables import fetch
-
-        table = fetch(self.session, query, {"name": self.name})
-        self.check_current()
-        table = with_typed_keys(table, self.info["key_type"])
-        return table.drop_columns([column for column in table.column_names if column == "run_name"])
-
-    def check_current(self) -> None:
-        current = "select run_id from jp_run_data where current_name = :name"
-        if self.session.value(current, {"name": self.name}) != self.info["run_id"]:
-            raise JpError(
-                f"run {self.name!r} has been replaced or dropped; give runs their own names to keep both", 20008
-            )
-
-    def settings(self, kind: str = "resolved") -> dict[str, Any]:
-        """The values that the run used, or with `kind` "given" the arguments that it was called with."""
-        settings: dict[str, Any] = {}
-        for name, text, number in self.session.rows(
-            "select setting_name, text_value, number_value from jp_setting_data"
-            " where run_id = :run_id and kind = :kind order by setting_name, piece",
-            {"run_id": self.info["run_id"], "kind": kind},
-        ):
-            settings[name] = settings.get(name, "") + text if text else int(number) if number % 1 == 0 else number
-        return settings
-
-    def log(self) -> list[dict[str, Any]]:
-        """The run's stage timings, figures and notices."""
-        return self.session.records(
-            "select kind, stage, seconds, amount, message from jp_log_data where run_id = :run_id order by line_number",
-            {"run_id": self.info["run_id"]},
-        )
 
     def export(self, path: str | os.PathLike[str], what: str = "labels", *, force: bool = False) -> None:
         """Writes one of PARTS as CSV, TSV, Parquet or xlsx. Only an earlier file of labels is replaced unforced."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from oracle_jp.connection import Session
 from oracle_jp.run import Run
+from oracle_jp.wording import counted
 
 _MOST_SHOWN = 20
 _MEANINGS = {
@@ -32,7 +33,7 @@ class Stability:
         lines += _first_few(
             [
                 f"  cluster {match['lower_cluster_id']} to {match['upper_cluster_id']}:"
-                f" {match['cluster_change']}, {_counted(match['shared_rows'], 'row')}"
+                f" {match['cluster_change']}, {counted(match['shared_rows'], 'row')}"
                 for match in self.matches
             ]
         )
@@ -58,16 +59,12 @@ def _bound_lines(bound: str, run: Run) -> list[str]:
         cells[cell["cluster_id"]].append(cell)
     columns = ", ".join(run.features()["column_name"].to_pylist())
     clusters = [
-        f"  cluster {cluster_id}: {_counted(sizes[cluster_id], 'row')}, typical row {own[0]['typical_key']},"
+        f"  cluster {cluster_id}: {counted(sizes[cluster_id], 'row')}, typical row {own[0]['typical_key']},"
         f" prototype ({', '.join(format(cell['prototype_value'], '.6g') for cell in own)})"
         for cluster_id, own in cells.items()
     ]
     heading = f"{bound} bounds ({columns}): run {run.name}, alpha {run.settings()['alpha']:.4f}"
     return ["", heading, *_first_few(clusters)]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _first_few(lines: list[str]) -> list[str]:

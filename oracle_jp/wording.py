@@ -43,6 +43,10 @@ def percent(share: float | None) -> str:
     return f"{share:.1%}" if 0 < share <= 0.999 else f"{share:.0%}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def basis(score: Record) -> str:
     return " ".join(filter(None, (_BASES[score["basis"]], score["against"])))
 

@@ -1,4 +1,4 @@
-"""cluster, relabel and rerun."""
+"""cluster, relabel, cut and rerun."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from oracle_jp import registry
-from oracle_jp.cli.common import note, with_database, with_options, with_output, with_read_options
-from oracle_jp.cli.results import export_to
+from oracle_jp.cli.common import with_database, with_options, with_output, with_read_options
+from oracle_jp.cli.output import check_output, note, write_output
 from oracle_jp.database import Database
 from oracle_jp.run import Run
 
@@ -26,13 +26,10 @@ def _method_options() -> list[registry.Option]:
 
 def finish(make_run: Callable[[], Run], output: str | None, force: bool) -> None:
     """Makes a run, writes its labels if asked, and prints its summary."""
-    if output and output != "-":
-        from oracle_jp.files.writing import check_target
-
-        check_target(output, force, replaces_labels=True)
+    check_output(output, force, replaces_labels=True)
     run = make_run()
     if output:
-        export_to(run, "labels", output, force)
+        write_output(run.labels(), output)
     (note if output == "-" else click.echo)(run.summary())
 
 

@@ -1,28 +1,20 @@
-"""What commands share: the database, the options of the registry, and output."""
+"""What commands share: the database, and options."""
 
-import csv
 import functools
-import json
-import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import click
 
 from oracle_jp import connection
+from oracle_jp.cli.output import note
 from oracle_jp.database import Database, connect
 from oracle_jp.registry import Option
-from oracle_jp.spreadsheet import as_text
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
-
-
-def note(text: str) -> None:
-    """Everything that is not data goes to stderr."""
-    click.echo(text, err=True)
 
 
 @dataclass(frozen=True)
@@ -98,8 +90,6 @@ def with_options(options: Iterable[Option]) -> Decorator:
 
     def declared(option: Option) -> Decorator:
         flags = [f"--{option.name.replace('_', '-')}", *([f"-{option.name}"] if len(option.name) == 1 else [])]
-        if option.kind == "flag":
-            return click.option(*flags, is_flag=True, default=None, help=option.help)
         metavar = {"number": "N", "text": "TEXT", "column": "COLUMN", "columns": "A,B"}[option.kind]
         return click.option(*flags, metavar=metavar, help=option.help)
 
@@ -115,53 +105,13 @@ with_read_options = stacked(
     click.option("--sheet", metavar="NAME", help="Workbooks: by default the first sheet that holds a table."),
 )
 
+with_force = click.option("--force", is_flag=True, help="Replace the output file, whatever it holds.")
+
 with_output = stacked(
     click.option("-o", "--output", metavar="FILE", help="Write to a .csv, .tsv, .parquet or .xlsx file; - is stdout."),
-    click.option("--force", is_flag=True, help="Replace the output file, whatever it holds."),
+    with_force,
 )
 
 with_format = click.option(
     "--format", "output_format", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True
 )
-
-
-def show_rows(names: Sequence[str], rows: Iterable[Sequence[Any]], output_format: str = "table") -> None:
-    names = [name.lower() if name.isupper() else name for name in names]
-    rows = [[_plain(value) for value in row] for row in rows]
-    if output_format == "json":
-        records = [dict(zip(names, map(_for_json, row), strict=True)) for row in rows]
-        click.echo(json.dumps(records, default=str, ensure_ascii=False, indent=1))
-    elif output_format == "csv":
-        csv.writer(sys.stdout, lineterminator="\n").writerows(
-            [as_text(value) for value in row] for row in (names, *rows)
-        )
-    else:
-        _show_table(names, rows)
-
-
-def _plain(value: Any) -> Any:
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
-
-
-def _for_json(value: Any) -> Any:
-    """JSON has no NaN or infinity."""
-    return str(value) if isinstance(value, float) and value - value != 0 else value
-
-
-def _show_table(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    # A control character in a user's text must not reach the terminal.
-    cells = [
-        ["" if value is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value)) for value in row]
-        for row in (names, *rows)
-    ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    is_number = [any(isinstance(row[place], int | float) for row in rows) for place in range(len(names))]
-    cells.insert(1, ["-" * width for width in widths])
-    lines = (
-        "  ".join(
-            cell.rjust(width) if right else cell.ljust(width)
-            for cell, width, right in zip(row, widths, is_number, strict=True)
-        )
-        for row in cells
-    )
-    click.echo("\n".join(line.rstrip() for line in lines))

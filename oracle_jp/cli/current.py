@@ -1,12 +1,12 @@
 """predict and refresh."""
 
-import sys
 from typing import Any
 
 import click
 
 from oracle_jp.cli.clustering import finish
-from oracle_jp.cli.common import note, show_rows, with_database, with_output, with_read_options
+from oracle_jp.cli.common import with_database, with_output, with_read_options
+from oracle_jp.cli.output import check_output, note, show_records, write_output
 from oracle_jp.database import Database
 
 _MOST_CHANGES_SHOWN = 20
@@ -28,18 +28,9 @@ def predict_command(
     \b
     oracle-jp predict segments new_customers.csv -o labels.csv
     """
-    from oracle_jp.files import writing
-
-    path = None if output == "-" else output
-    if path:
-        writing.check_target(path, force, replaces_labels=True)
+    check_output(output, force, replaces_labels=True)
     labels = database.predict(name, source, **options)
-    labels = labels if distance else labels.drop_columns("distance")
-    if path:
-        writing.write(labels, path)
-        note(f"Wrote {path}")
-    else:
-        writing.write_delimited(labels, sys.stdout.buffer)
+    write_output(labels if distance else labels.drop_columns("distance"), output or "-")
     note(f"Labelled {len(labels):,} rows, {(labels['cluster_id'].to_numpy() == 0).sum():,} of them as noise")
 
 
@@ -79,6 +70,6 @@ def _show_changes(database: Database, name: str) -> None:
             click.echo("  Changes     none: every cluster carries on")
             return
         click.echo()
-        show_rows(list(changes[0]), [list(change.values()) for change in changes[:_MOST_CHANGES_SHOWN]])
+        show_records(changes[:_MOST_CHANGES_SHOWN])
         if len(changes) > _MOST_CHANGES_SHOWN:
             click.echo(f"and {len(changes) - _MOST_CHANGES_SHOWN:,} smaller ones; see export --what changes")

@@ -8,7 +8,8 @@ from typing import Any
 
 import click
 
-from oracle_jp.cli.common import note, show_rows, with_database
+from oracle_jp.cli.common import with_database
+from oracle_jp.cli.output import note, show_rows
 from oracle_jp.database import Database
 
 _NAME = "demo_cities"

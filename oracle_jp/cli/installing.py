@@ -3,7 +3,8 @@
 import click
 
 from oracle_jp import install
-from oracle_jp.cli.common import Target, note, with_target
+from oracle_jp.cli.common import Target, with_target
+from oracle_jp.cli.output import note
 
 
 @click.command("install")

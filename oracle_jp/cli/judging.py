@@ -2,16 +2,16 @@
 
 import json
 import re
-import sys
 
 import click
 
 from oracle_jp import wording
-from oracle_jp.cli.common import note, show_rows, with_database, with_format, with_output
+from oracle_jp.cli.common import with_database, with_force, with_format, with_output
+from oracle_jp.cli.output import check_output, note, show_arrow, show_records, write_output
 from oracle_jp.database import Database
+from oracle_jp.result import like_input
 
 _with_seed = click.option("--seed", type=int, metavar="N", help="Picks what is random. By default 0.")
-_with_force = click.option("--force", is_flag=True, help="Replace the output file, whatever it holds.")
 
 
 @click.command("score")
@@ -74,12 +74,11 @@ def score_command(
 
     if by:
         table = run.cluster_scores() if by == "cluster" else run.silhouettes()
-        show_rows(table.column_names, zip(*table.to_pydict().values(), strict=True), output_format)
+        show_arrow(table, output_format)
     elif output_format == "table":
         _print_scores(run.stored_scores())
     else:
-        scores = run.stored_scores()
-        show_rows(list(scores[0]), [list(score.values()) for score in scores], output_format)
+        show_records(run.stored_scores(), output_format)
 
 
 def _print_scores(scores: list[dict[str, object]]) -> None:
@@ -107,7 +106,7 @@ def explain_command(database: Database, name: str, clusters: int | None, seed: i
         click.echo(json.dumps(profiles, ensure_ascii=False, indent=1))
     elif output_format == "csv":
         table = run.read("select * from jp_profiles where run_name = :name order by row_count desc, cluster_id")
-        show_rows(table.column_names, zip(*table.to_pydict().values(), strict=True), output_format)
+        show_arrow(table, output_format)
     elif profiles:
         click.echo("\n\n".join(wording.profile_text(profile, run.info["row_count"]) for profile in profiles))
     if not profiles:
@@ -127,21 +126,14 @@ def outliers_command(
     database: Database, name: str, k: int | None, top: int | None, output: str | None, force: bool, output_format: str
 ) -> None:
     """Score how far each row stands out from its neighbours. About 1 is ordinary."""
-    from oracle_jp.files import writing
-
     run = database.run(name)
-    if output and output != "-":
-        writing.check_target(output, force, replaces_labels=False)
+    check_output(output, force, replaces_labels=False)
     table = run.outlier_scores(k=k, top=top if output else top or 20)
-    key_header = "row_key" if run.key_header.lower() in table.column_names else run.key_header
-    table = table.rename_columns([key_header, *table.column_names[1:]])
-    if output == "-":
-        writing.write_delimited(table, sys.stdout.buffer)
-    elif output:
-        writing.write(table, output)
-        note(f"Wrote {output}")
+    table = like_input(table, run.key_header, None)
+    if output:
+        write_output(table, output)
     else:
-        show_rows(table.column_names, zip(*table.to_pydict().values(), strict=True), output_format)
+        show_arrow(table, output_format)
 
 
 def _file_name(name: str, suffix: str) -> str:
@@ -153,7 +145,7 @@ def _file_name(name: str, suffix: str) -> str:
 @click.option("-o", "--output", metavar="FILE", help="By default NAME.html. A .png or .svg file gets the plot alone.")
 @click.option("--classes", metavar="COLUMN", help="Also score against this column of known classes.")
 @click.option("--scan/--no-scan", default=None, help="Whether to scan a run that has no scan. By default if small.")
-@_with_force
+@with_force
 @with_database
 def report_command(
     database: Database, name: str, output: str | None, classes: str | None, scan: bool | None, force: bool
@@ -180,7 +172,7 @@ def report_command(
     help="For wide data: a linear projection, or a map of neighbours. auto is linear if that shows half the scatter.",
 )
 @_with_seed
-@_with_force
+@with_force
 @with_database
 def plot_command(
     database: Database,

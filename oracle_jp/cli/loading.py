@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from oracle_jp.cli.common import Target, note, with_read_options, with_target
+from oracle_jp.cli.common import Target, with_read_options, with_target
+from oracle_jp.cli.output import note
 from oracle_jp.database import Database
 
 

@@ -5,12 +5,12 @@ import shlex
 import click
 
 from oracle_jp import install
-from oracle_jp.cli.common import Target, note, show_rows, with_database, with_format, with_target
+from oracle_jp.cli.common import Target, with_database, with_format, with_target
+from oracle_jp.cli.output import note, show_rows
 from oracle_jp.database import Database
 from oracle_jp.script import Script
 
 _SETTINGS = ("parallel", "tablespace", "index_tablespace")
-_SOURCE_OF_RUN = "select source_name from jp_runs where run_name = :run_name and status = 'done'"
 _with_action = click.option("--action", metavar="ACTION", help="Which of the run's jobs, if it has several.")
 
 
@@ -71,7 +71,7 @@ def create_job(database: Database, name: str, repeat: str | None, action: str | 
     session = database.session
     session.call("jp_schedule.create_job", name, repeat, action)
     _show_view(database, "jp_schedules", "action", name, "table")
-    if session.value(_SOURCE_OF_RUN, {"run_name": name}).startswith("JP_FILE_"):
+    if database.run(name).is_of_a_copy:
         note(
             "This run was made from a file, and the job reads the copy made then. To follow new rows, cluster a table."
         )

@@ -1,25 +1,14 @@
 """runs, show, export, drop and validate."""
 
-import sys
-
 import click
 
-from oracle_jp.cli.common import note, show_rows, with_database, with_format, with_output
+from oracle_jp.cli.common import with_database, with_format, with_output
+from oracle_jp.cli.output import check_output, note, show_records, show_rows, write_output
 from oracle_jp.database import Database
 from oracle_jp.errors import JpError
-from oracle_jp.run import PARTS, Run
+from oracle_jp.run import PARTS
 
 _LISTED = ("run_name", "method", "status", "stage", "row_count", "cluster_count", "noise_count", "seconds")
-
-
-def export_to(run: Run, what: str, output: str, force: bool) -> None:
-    if output == "-":
-        from oracle_jp.files.writing import write_delimited
-
-        write_delimited(getattr(run, what)(), sys.stdout.buffer)
-    else:
-        run.export(output, what, force=force)
-        note(f"Wrote {output}")
 
 
 @click.command("runs")
@@ -44,7 +33,7 @@ def show_command(database: Database, name: str, with_log: bool) -> None:
     click.echo(run.summary())
     if with_log and (lines := run.log()):
         click.echo()
-        show_rows(list(lines[0]), [list(line.values()) for line in lines])
+        show_records(lines)
 
 
 @click.command("export")
@@ -66,7 +55,8 @@ def export_command(database: Database, name: str, what: str, view: str | None, o
         run.create_view(view, replace=force)
         note(f"Created the view {view}")
     if output or not view:
-        export_to(run, what, output or "-", force)
+        check_output(output, force, replaces_labels=what == "labels")
+        write_output(getattr(run, what)(), output or "-")
 
 
 @click.command("drop")

@@ -6,14 +6,14 @@ from typing import Any
 import click
 
 from oracle_jp import registry
-from oracle_jp.cli.common import note, show_rows, with_database, with_format, with_options, with_read_options
+from oracle_jp.cli.common import with_database, with_format, with_options, with_read_options
+from oracle_jp.cli.output import note, show_arrow, show_records
 from oracle_jp.database import Database
 from oracle_jp.run import Run
 
 
 def _show_counts(run: Run, output_format: str) -> None:
-    counts = run.scan().to_pylist()
-    show_rows(list(counts[0]), [list(count.values()) for count in counts], output_format)
+    show_arrow(run.scan(), output_format)
     note(f"The highest silhouette is at {run.settings()['clusters']} clusters, which run {run.name} holds")
 
 
@@ -56,7 +56,7 @@ def scan_command(
     else:
         run = database.scan_run(stored, **grid)
     settings = run.scan().to_pylist()
-    show_rows(list(settings[0]), [list(setting.values()) for setting in settings], output_format)
+    show_records(settings, output_format)
     best = max(settings, key=lambda setting: setting["validity"])
     if best["validity"] > 0:
         note(

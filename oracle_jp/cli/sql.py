@@ -5,7 +5,8 @@ import sys
 
 import click
 
-from oracle_jp.cli.common import Target, show_rows, with_format, with_target
+from oracle_jp.cli.common import Target, with_format, with_target
+from oracle_jp.cli.output import show_rows
 from oracle_jp.install import ensure_installed
 from oracle_jp.script import Script
 

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from oracle_jp.errors import JpError
 from oracle_jp.files.writing import check_target, whole_file
+from oracle_jp.judging import Judged
 from oracle_jp.report import page, pictures, scatter
-from oracle_jp.run import Run
 
 # A scan costs about as much as three runs.
 _MOST_ROWS_SCANNED = 50_000
 
 
-def write_report(run: Run, path: str | os.PathLike[str], *, scan: bool | None, force: bool) -> None:
+def write_report(run: Judged, path: str | os.PathLike[str], *, scan: bool | None, force: bool) -> None:
     _check(Path(path), (".html", ".htm"), force)
     run.ensure_scored()
     if scan is None:
@@ -24,7 +24,7 @@ def write_report(run: Run, path: str | os.PathLike[str], *, scan: bool | None, f
         file.write(text.encode())
 
 
-def write_plot(run: Run, path: str | os.PathLike[str], *, force: bool, **projection: object) -> None:
+def write_plot(run: Judged, path: str | os.PathLike[str], *, force: bool, **projection: object) -> None:
     suffix = _check(Path(path), (".png", ".svg"), force)
     run.call("jp_explain.project", **projection)
     picture = pictures.rendered(scatter.figure(run, with_title=True), suffix[1:])

@@ -1,11 +1,11 @@
 """Puts the sections together. The page has no script, and may load nothing from outside."""
 
-import re
 from importlib.resources import files
 
 from markupsafe import Markup
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import joined, tag
 from oracle_jp.report.pictures import MAKER
 from oracle_jp.report.sections import (
@@ -20,7 +20,6 @@ from oracle_jp.report.sections import (
     sizes,
     timings,
 )
-from oracle_jp.run import Run
 
 # In the order of the page. Each has build(run), which gives a Section, or None if it has nothing to show.
 SECTIONS = (plot, sizes, dendrogram, scores, classes, profiles, outliers, scan, settings, timings)
@@ -44,7 +43,7 @@ _PAGE = Markup("""<!doctype html>
 """)
 
 
-def html(run: Run) -> str:
+def html(run: Judged) -> str:
     sections = [section for module in SECTIONS if (section := module.build(run))]
     return _PAGE.format(
         maker=MAKER,
@@ -62,15 +61,14 @@ def html(run: Run) -> str:
     )
 
 
-def _origin(run: Run) -> str:
+def _origin(run: Judged) -> str:
     info = run.info
-    is_file = re.fullmatch(r"JP_FILE_.*_[0-9A-F]{10}", info["source_name"])
-    source = "imported data" if is_file else f"{info['source_owner']}.{info['source_name']}"
+    source = "imported data" if run.is_of_a_copy else f"{info['source_owner']}.{info['source_name']}"
     method = "Jarvis-Patrick" if info["method"] == "jp" else f"Method {info['method']}"
     return f"{method} on {source}, {info['metric']} distance, {info['finished_at']:%Y-%m-%d %H:%M}"
 
 
-def _tiles(run: Run) -> Markup:
+def _tiles(run: Judged) -> Markup:
     info = run.info
     tiles = [
         (f"{info['row_count']:,}", "rows"),

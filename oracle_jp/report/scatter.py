@@ -8,19 +8,19 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report import pictures
-from oracle_jp.run import Run
 
 _MOST_NUMBERED = 24
 # Axes whose ranges differ by no more than this are drawn to one scale.
 _MOST_STRETCH = 4
 
 
-def _axes_of(run: Run) -> dict[str, Any]:
+def _axes_of(run: Judged) -> dict[str, Any]:
     return run.records("select * from jp_plot_axes where run_name = :name")[0]
 
 
-def caption(run: Run) -> str:
+def caption(run: Judged) -> str:
     axes = _axes_of(run)
     drawn = run.records("select count(*) as n from jp_plot_points where run_name = :name")[0]["n"]
     total = run.info["point_count"]
@@ -38,7 +38,7 @@ def caption(run: Run) -> str:
     return ". ".join(parts) + "."
 
 
-def figure(run: Run, *, with_title: bool) -> Figure:
+def figure(run: Judged, *, with_title: bool) -> Figure:
     points = run.read("select cluster_id, x, y from jp_plot_points where run_name = :name order by x, y")
     ids, x, y = (points[name].to_numpy() for name in ("cluster_id", "x", "y"))
     titles = _axes_of(run)
@@ -64,8 +64,7 @@ def figure(run: Run, *, with_title: bool) -> Figure:
         axes.set_axis_off()
     _number_clusters(axes, ids, x, y)
     if with_title:
-        count = run.info["cluster_count"]
-        title = f"{run.name}: {count:,} cluster{'s' * (count != 1)} by {run.info['method']}"
+        title = f"{run.name}: {wording.counted(run.info['cluster_count'], 'cluster')} by {run.info['method']}"
         axes.set_title(title, loc="left", pad=22, fontweight="bold", **text).set_color(pictures.INK)
         axes.annotate(caption(run), (0, 1), (0, 7), "axes fraction", "offset points", fontsize=9, **text)
     return drawing

@@ -1,17 +1,30 @@
 """Checks a stored run against answers worked out again, in NumPy, from its source."""
 
-from oracle_jp import registry
+from collections.abc import Callable
+
 from oracle_jp.run import Run
-from oracle_jp.validation import graph, variants
+from oracle_jp.validation import automatic, graph, kinds, numeric, snn, variants
 from oracle_jp.validation.model import Check, Finding, Mismatch, Report, Space, Stored
 
 __all__ = ["Check", "Finding", "Mismatch", "Report", "Space", "Stored", "validate"]
 
+# The reference for each kind of source, and for the labels of each method that has one.
+_SPACES: dict[str, Callable[[Stored], Space]] = {
+    "numeric": numeric.NumericSpace,
+    "places": kinds.PlaceSpace,
+    "mixed": kinds.GowerSpace,
+    "categories": kinds.category_space,
+    "sets": kinds.set_space,
+    "text": kinds.text_space,
+    "sequences": kinds.SequenceSpace,
+    "pairs": kinds.PairSpace,
+}
+_LABELS: dict[str, Check] = {"jp": automatic.check_labels, "snn": snn.check_labels}
+
 
 def validate(run: Run, sample: int | None = None) -> Report:
     """Later checks build on the points, so none is made once those differ."""
-    stored = Stored(run, sample)
-    method = next((method for method in registry.METHODS if method.name == run.info["method"]), None)
+    stored = Stored(run, sample, _SPACES[run.info["kind"]])
     findings = [_finding("points", graph.check_points, stored)]
     checks: dict[str, Check] = {}
     if stored.ids["graph_id"]:
@@ -22,8 +35,8 @@ def validate(run: Run, sample: int | None = None) -> Report:
         checks["sizes"] = graph.check_sizes
         if run.info["method"] == "jp" and "mode" in stored.settings:
             checks["labels"] = variants.check_labels
-        elif method and method.check:
-            checks["labels"] = registry.imported(method.check)
+        elif run.info["method"] in _LABELS:
+            checks["labels"] = _LABELS[run.info["method"]]
     if findings[0].passed:
         findings += [_finding(part, check, stored) for part, check in checks.items()]
     unchecked = run.info["cluster_count"] is not None and "labels" not in checks

@@ -73,7 +73,7 @@ def key_text_sql(column: str, key_type: str) -> str:
 class Stored:
     """A run's stored parts, each read once."""
 
-    def __init__(self, run: Run, sample: int | None) -> None:
+    def __init__(self, run: Run, sample: int | None, space_of: Callable[["Stored"], Space]) -> None:
         if sample is not None and sample < 1:
             raise JpError(f"sample is {sample}; it must be at least 1")
         self.run = run
@@ -82,6 +82,7 @@ class Stored:
         query = "select run_id, dataset_id, graph_id, link_set_id from jp_run_data where run_id = :run_id"
         self.ids: dict[str, Any] = run.session.records(query, {"run_id": run.info["run_id"]})[0]
         self._sample = sample
+        self._space_of = space_of
 
     @cached_property
     def stride(self) -> int:
@@ -123,10 +124,7 @@ class Stored:
 
     @cached_property
     def space(self) -> Space:
-        if self.info["kind"] not in registry.SPACES:
-            raise JpError(f"there is no reference for sources of the kind {self.info['kind']}")
-        space: Space = registry.imported(registry.SPACES[self.info["kind"]])(self)
-        return space
+        return self._space_of(self)
 
     @cached_property
     def labels(self) -> Whole:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oracle_jp.validation.graph import compare_labels, numbered
+from oracle_jp.validation.graph import compare_groups
 from oracle_jp.validation.model import Stored
 
 
@@ -53,10 +53,7 @@ def check_labels(stored: Stored) -> str:
                 kept += gone
                 for member in gone:
                     clusters[member] = kept
-    least: dict[int, int] = {}
-    root = np.array([least.setdefault(cluster[0], point) for point, cluster in enumerate(clusters)])
-    points = stored.space.point_of_row
-    return compare_labels(stored, numbered(np.where(points < 0, -1, root[points]), stored.settings["min_size"]))
+    return compare_groups(stored, np.array([cluster[0] for cluster in clusters]))
 
 
 def _passing(ranks: list[dict[int, int]], k: int, is_weighted: bool, min_shared: int) -> list[set[int]]:

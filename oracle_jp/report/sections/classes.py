@@ -7,13 +7,13 @@ from typing import Any
 from markupsafe import Markup
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import Section, cluster_name, heat_cell, heat_table, joined, tag
-from oracle_jp.run import Run
 
 _MOST_CLUSTERS, _MOST_CLASSES = 24, 12
 
 
-def build(run: Run) -> Section | None:
+def build(run: Judged) -> Section | None:
     # A column with a class for each row would otherwise bring the whole table back.
     matches = run.records(
         f"""select basis, against, cluster_id, class_value, sum(row_count) as row_count

@@ -1,13 +1,13 @@
 """The top of a hierarchy."""
 
+from oracle_jp.judging import Judged
 from oracle_jp.report import pictures
 from oracle_jp.report.parts import Section
-from oracle_jp.run import Run
 
 _MOST_LEAVES = 40
 
 
-def build(run: Run) -> Section | None:
+def build(run: Judged) -> Section | None:
     merges = run.records(
         "select merge_number, left_node, right_node, height, row_count from jp_merges where run_name = :name"
         f" order by merge_number desc fetch first {_MOST_LEAVES - 1} rows only"

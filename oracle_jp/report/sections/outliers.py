@@ -1,9 +1,9 @@
 """The rows that stand out most."""
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import Section, bar, cluster_name, table
 from oracle_jp.report.pictures import colour
-from oracle_jp.run import Run
 
 _QUERY = (
     "select row_key, cluster_id, outlier_score, k from jp_outlier_scores where run_name = :name"
@@ -13,7 +13,7 @@ _QUERY = (
 _MOST_ROWS_SEARCHED = 10_000
 
 
-def build(run: Run) -> Section | None:
+def build(run: Judged) -> Section | None:
     found = run.records(_QUERY)
     is_cheap = run.info["point_count"] <= _MOST_ROWS_SEARCHED and run.info["kind"] != "sequences"
     if not found and (is_cheap or (run.info["k"] or 0) >= 10):

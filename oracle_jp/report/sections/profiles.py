@@ -5,14 +5,14 @@ from typing import Any
 from markupsafe import Markup
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import Section, bar, cluster_name, table, tag
 from oracle_jp.report.pictures import colour
-from oracle_jp.run import Run
 
 _UNFOLDED, _MOST_TRAITS = 12, 5
 
 
-def build(run: Run) -> Section | None:
+def build(run: Judged) -> Section | None:
     profiles = run.stored_profiles() or run.explain()
     if not profiles:
         return None

@@ -6,11 +6,11 @@ from typing import Any
 from markupsafe import Markup
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import Section, heat_cell, heat_table, tag
-from oracle_jp.run import Run
 
 
-def build(run: Run) -> Section | None:
+def build(run: Judged) -> Section | None:
     settings = run.records("select * from jp_scans where run_name = :name order by k, min_shared")
     if not settings:
         return None

@@ -3,11 +3,11 @@
 from itertools import groupby
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import Section, table, tag
-from oracle_jp.run import Run
 
 
-def build(run: Run) -> Section:
+def build(run: Judged) -> Section:
     parts = []
     for basis, scores in groupby(run.stored_scores(), wording.basis):
         rows = []

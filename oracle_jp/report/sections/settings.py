@@ -1,11 +1,11 @@
 """What was clustered, and how: enough to repeat the run."""
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import Section, table
-from oracle_jp.run import Run
 
 
-def build(run: Run) -> Section:
+def build(run: Judged) -> Section:
     features = run.records("select column_name from jp_features where run_name = :name order by feature_number")
     given = run.settings("given")
     rows = [

@@ -1,14 +1,14 @@
 """The largest clusters' sizes and silhouettes."""
 
 from oracle_jp import wording
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import Section, bar, cluster_name, table
 from oracle_jp.report.pictures import FAINT_INK, colour
-from oracle_jp.run import Run
 
 _MOST_LISTED = 24
 
 
-def build(run: Run) -> Section:
+def build(run: Judged) -> Section:
     info = run.info
     listed = run.records(
         "select cluster_id, row_count, silhouette from jp_cluster_scores where run_name = :name"

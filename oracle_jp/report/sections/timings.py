@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from oracle_jp.judging import Judged
 from oracle_jp.report.parts import Section, bar, table
 from oracle_jp.report.pictures import FAINT_INK
-from oracle_jp.run import Run
 
 
-def build(run: Run) -> Section:
+def build(run: Judged) -> Section:
     seconds: Counter[str] = Counter()
     for line in run.log():
         if line["kind"] == "stage":
