@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import pyarrow as pa
@@ -63,47 +63,32 @@ def check_free(session: Session, name: str, replace: bool) -> bool:
 def create(session: Session, name: str, table: pa.Table, replace: bool) -> None:
     """Makes a table of the user's. It gets its name only once it is whole."""
     is_replacing = check_free(session, name, replace)
-    new, old = _unique_name("LOAD"), _unique_name("REPLACED")
-    session.execute(_definition(new, table))
-    try:
-        _insert(session, new, table)
-        if is_replacing:
-            session.execute(f"alter table {quoted(name)} rename to {old}")
-        session.execute(f"alter table {new} rename to {quoted(name)}")
-    except BaseException:
-        with suppress(JpError):
-            session.rollback()
-            session.execute(f"drop table {new} purge")
-            session.execute(f"alter table {old} rename to {quoted(name)}")
-        raise
-    if is_replacing:
-        try:
-            session.execute(f"drop table {old} purge")
-        except JpError as error:
-            raise JpError(f"{name} is loaded, but its former rows remain in {old}: {error}", error.code) from None
+    with _scratch_table(session, _unique_name("LOAD"), table) as new:
+        session.call("jp_scratch.hand_over", new, name, "Y" if is_replacing else "N")
+
+
+def toolkit_copy(session: Session, label: str, table: pa.Table) -> AbstractContextManager[str]:
+    """A table of the toolkit's. If a run reads it in the block, it lasts as long as that run's data."""
+    name = _unique_name("FILE_" + re.sub(r"[^A-Za-z0-9]+", "_", label)[:40].upper())
+    return _scratch_table(session, name, table, session.function("jp_install.storage_clause", str) or "")
 
 
 @contextmanager
-def toolkit_copy(session: Session, label: str, table: pa.Table) -> Iterator[str]:
-    """A table of the toolkit's. If a run reads it in the block, it lasts as long as that run's data."""
-    name = _unique_name("FILE_" + re.sub(r"[^A-Za-z0-9]+", "_", label)[:40].upper())
-    definition = _definition(name, table) + (session.function("jp_install.storage_clause", str) or "")
-    session.execute(*_create_object_call(definition))
+def _scratch_table(session: Session, name: str, table: pa.Table, storage: str = "") -> Iterator[str]:
+    """If this process is killed, or the table cannot be released, a later session removes it."""
+    # The definition of a wide table is longer than one text bind may be.
+    definition = _definition(name, table) + storage
+    pieces = [definition[start : start + 8000] for start in range(0, len(definition), 8000)]
+    appended = " ".join(f"l_ddl := l_ddl || :p{number};" for number in range(len(pieces)))
+    create_it = "jp_work.begin_call; jp_recovery.recover; jp_scratch.create_table(:name, l_ddl);"
     try:
+        session.execute(f"declare l_ddl clob; begin {appended} {create_it} end;", [*pieces, name])
         _insert(session, name, table)
         yield name
     finally:
         with suppress(JpError):
             session.rollback()
-            if not session.value("select count(*) from jp_dataset_data where source_name = :name", {"name": name}):
-                session.call("jp_install.drop_object", name)
-
-
-def _create_object_call(definition: str) -> tuple[str, list[str]]:
-    # The definition of a wide table is longer than one text bind may be.
-    pieces = [definition[start : start + 8000] for start in range(0, len(definition), 8000)]
-    appended = " ".join(f"l_ddl := l_ddl || :p{number};" for number in range(len(pieces)))
-    return f"declare l_ddl clob; begin {appended} jp_install.create_object(l_ddl); end;", pieces
+            session.call("jp_scratch.release_table", name)
 
 
 def _unique_name(purpose: str) -> str:

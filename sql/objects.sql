@@ -40,6 +40,7 @@ begin
     jp_hcs
     jp_heap
     jp_hierarchical
+    jp_journal
     jp_judge
     jp_kernels
     jp_kmeans
@@ -74,6 +75,7 @@ begin
     jp_reader
     jp_recall
     jp_reciprocal
+    jp_recovery
     jp_refresh
     jp_replay
     jp_result
@@ -87,6 +89,7 @@ begin
     jp_scaling
     jp_scan
     jp_schedule
+    jp_scratch
     jp_screen
     jp_search
     jp_sets
@@ -167,6 +170,7 @@ end;
 @@install/../../migrations/012_amoeba.sql
 @@install/../../migrations/013_means.sql
 @@install/../../migrations/014_merging.sql
+@@install/../../migrations/016_scratch.sql
 
 @@core/jp_error.pks
 @@core/jp_format.pks
@@ -174,6 +178,9 @@ end;
 @@core/jp_options.pks
 @@core/jp_purge.pks
 @@core/jp_random.pks
+@@core/jp_scratch.pks
+@@core/jp_recovery.pks
+@@core/jp_journal.pks
 @@core/jp_run.pks
 @@core/jp_work.pks
 @@core/jp_result.pks
@@ -294,6 +301,9 @@ end;
 @@core/jp_options.pkb
 @@core/jp_purge.pkb
 @@core/jp_random.pkb
+@@core/jp_scratch.pkb
+@@core/jp_recovery.pkb
+@@core/jp_journal.pkb
 @@core/jp_run.pkb
 @@core/jp_work.pkb
 @@core/jp_result.pkb

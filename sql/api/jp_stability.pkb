@@ -59,7 +59,7 @@ create or replace package body jp_stability as
     return substr(l_list, 3);
   end listed;
 
-  -- The upper bounds are checked here too, so that a bad cell cannot fail the second run after the first is published.
+  -- The upper bounds are checked here too, so that a bad cell is reported before the first run is made.
   procedure check_bounds(
     p_table in jp_table.t_table,
     p_key in jp_table.t_column,
@@ -114,7 +114,6 @@ create or replace package body jp_stability as
   -- Prototypes are the same if they differ by no more than rounding does, in the source's units.
   procedure compare(p_name in varchar2, p_lower in jp_run_data%rowtype, p_upper in jp_run_data%rowtype) is
   begin
-    jp_members.hold(p_upper);
     insert into jp_stability_data (
       run_id, lower_run_id, stability_name, lower_cluster_id, upper_cluster_id, shared_rows,
       same_prototype, same_typical_row
@@ -143,11 +142,19 @@ create or replace package body jp_stability as
     join jp_feature_data f on f.dataset_id = p_upper.dataset_id and f.feature_number = l.feature_number
     group by m.lower_id, m.upper_id, m.shared_rows;
     if sql%rowcount = 0 then
-      rollback;
       jp_error.fail(jp_error.c_too_few_rows, 'no row is in a cluster at both bounds; use a lower min_size');
     end if;
-    commit;
   end compare;
+
+  -- A run that failed stays on show, under the name that it was to have.
+  procedure discard(p_name in varchar2, p_bound in varchar2) is
+    l_scratch_name constant jp_run_data.run_name%type := jp_scratch.run_name(p_bound);
+  begin
+    update jp_run_data r
+    set r.run_name = p_name || '_' || p_bound
+    where r.run_name = l_scratch_name and r.status = 'failed';
+    jp_scratch.discard_run(p_bound);
+  end discard;
 
   procedure run(
     p_name in varchar2,
@@ -164,11 +171,13 @@ create or replace package body jp_stability as
     l_table jp_table.t_table;
     l_key jp_table.t_column;
     l_bounds t_bounds;
+    l_lower jp_run_data%rowtype;
+    l_upper jp_run_data%rowtype;
 
-    function run_on(p_suffix in varchar2, p_columns in jp_table.t_columns) return jp_run_data%rowtype is
+    function run_on(p_bound in varchar2, p_columns in jp_table.t_columns) return jp_run_data%rowtype is
     begin
       jp_afc.run(
-        p_name => p_name || p_suffix,
+        p_name => jp_scratch.run_name(p_bound),
         p_source => p_source,
         p_id => p_id,
         p_columns => listed(p_columns),
@@ -177,7 +186,7 @@ create or replace package body jp_stability as
         p_scale => p_scale,
         p_options => p_options
       );
-      return jp_run.published(p_name || p_suffix);
+      return jp_run.published(jp_scratch.run_name(p_bound));
     end run_on;
   begin
     jp_work.begin_call;
@@ -193,12 +202,21 @@ create or replace package body jp_stability as
       l_bounds := by_name(l_table, p_lower, p_upper);
     end if;
     check_bounds(l_table, l_key, l_bounds, p_options);
-    declare
-      l_lower jp_run_data%rowtype := run_on('_lower', l_bounds.lows);
-      l_upper jp_run_data%rowtype := run_on('_upper', l_bounds.highs);
     begin
+      l_lower := run_on('lower', l_bounds.lows);
+      l_upper := run_on('upper', l_bounds.highs);
       compare(p_name, l_lower, l_upper);
+      jp_run.give_name(l_lower, p_name || '_lower');
+      jp_run.give_name(l_upper, p_name || '_upper');
+      commit;
+    exception
+      when others then
+        rollback;
+        discard(p_name, 'lower');
+        discard(p_name, 'upper');
+        raise;
     end;
+    jp_recovery.recover;
   end run;
 
 end jp_stability;

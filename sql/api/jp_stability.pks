@@ -6,7 +6,8 @@ create or replace package jp_stability authid current_user as
    * jp_stabilities, is stable (the same count and prototypes), quasi-stable (the same count) or unstable.
    * It lasts as long as both runs do. jp_stability_matches says what became of each cluster.
    *
-   * The other arguments, the commits and the errors are those of jp_afc.run. Each of the two runs commits by itself.
+   * The other arguments, the commits and the errors are those of jp_afc.run. Both runs and the verdict
+   * replace the earlier ones in one commit, at the end. Until then the runs have scratch names, which start with jp$.
    *
    * @param  p_lower    columns of lower bounds, separated by commas; by default each NAME_min, which needs a NAME_max
    * @param  p_upper    their upper bounds, in the same order. A column of exact values may be in both lists.

@@ -49,6 +49,11 @@ create or replace package body jp_install as
     return l_type;
   end existing_type;
 
+  function is_in_use(p_object in varchar2) return boolean is
+  begin
+    return existing_type(p_object) is not null;
+  end is_in_use;
+
   function is_temporary(p_object in varchar2) return boolean is
     l_count pls_integer;
   begin
@@ -204,6 +209,17 @@ create or replace package body jp_install as
     return p_ddl;
   end with_storage;
 
+  -- create_object leaves what exists alone, so the second of two such steps would be skipped without a word.
+  procedure check_first_maker(p_step in varchar2, p_object in varchar2) is
+  begin
+    for l_earlier in (
+      select d.entry_name from jp_install_data d where d.entry_kind = 'step' and d.entry_value = p_object
+    ) loop
+      raise_application_error(c_name_taken,
+        'step ' || p_step || ' creates ' || p_object || ', which step ' || l_earlier.entry_name || ' has created');
+    end loop;
+  end check_first_maker;
+
   procedure step(p_step in varchar2, p_ddl in varchar2) is
     l_name varchar2(130);
   begin
@@ -212,6 +228,9 @@ create or replace package body jp_install as
     end if;
     l_name := ddl_part(p_ddl, 4);
     if l_name is not null then
+      if ddl_part(p_ddl, 1) is null then
+        check_first_maker(p_step, dictionary_name(l_name));
+      end if;
       create_object(with_storage(p_ddl));
       -- Statistics on a table that all runs share would miss each new run's id, and Oracle would plan
       -- for one row where there are millions. With none, it samples the table when it makes a plan.
@@ -220,6 +239,9 @@ create or replace package body jp_install as
       end if;
     elsif regexp_like(p_ddl, '^\s*drop\s', 'i') then
       drop_object(regexp_substr(p_ddl, '\w+', 1, 3));
+      update jp_install_data d
+      set d.entry_value = 'done'
+      where d.entry_kind = 'step' and d.entry_value = upper(regexp_substr(p_ddl, '\w+', 1, 3));
     else
       begin
         execute immediate p_ddl;

@@ -33,7 +33,7 @@ create or replace package jp_install authid current_user as
    * was interrupted. Adds the tablespaces to a create table or create index statement, and locks
    * the statistics of a permanent table while it has none.
    *
-   * @throws c_name_taken
+   * @throws c_name_taken, also if another step has created an object of that name
    */
   procedure step(p_step in varchar2, p_ddl in varchar2);
 
@@ -59,6 +59,9 @@ create or replace package jp_install authid current_user as
 
   /** Whether the name is on the record. */
   function owns(p_name in varchar2) return boolean;
+
+  /** Whether the schema has an object of this name, spelt as in the dictionary. It need not be the toolkit's. */
+  function is_in_use(p_object in varchar2) return boolean;
 
   /** Drops one of the toolkit's objects. Does nothing if the name is not on the record. */
   procedure drop_object(p_name in varchar2);

@@ -56,28 +56,24 @@ create or replace package body jp_purge as
   end delete_by_point;
 
   procedure free_centres(p_run_id in pls_integer) is
-    l_methods pls_integer;
   begin
-    select count(*) into l_methods
-    from jp_run_data r
-    where r.run_id = p_run_id and r.method in ('kmeans', 'fcm', 'afc');
-    if l_methods > 0 then
-      delete_by_point('jp_membership_data', 'run_id', p_run_id);
-      delete_rows('jp_prototype_data', 'run_id', p_run_id);
-      delete_rows('jp_centre_data', 'run_id', p_run_id);
-      delete_rows('jp_count_scan_data', 'run_id', p_run_id);
-      delete_rows('jp_stability_data', 'run_id', p_run_id);
-    end if;
+    delete_by_point('jp_membership_data', 'run_id', p_run_id);
+    delete_rows('jp_prototype_data', 'run_id', p_run_id);
+    delete_rows('jp_centre_data', 'run_id', p_run_id);
+    delete_rows('jp_count_scan_data', 'run_id', p_run_id);
+    delete_rows('jp_stability_data', 'run_id', p_run_id);
   end free_centres;
 
   -- A table that holds part of a result has one line in one of the next four procedures.
-  procedure free_result(p_run_id in pls_integer) is
+  procedure free_result(p_run_id in pls_integer, p_method in varchar2) is
   begin
     delete_rows('jp_core_data', 'run_id', p_run_id);
     delete_rows('jp_label_data', 'run_id', p_run_id);
     delete_rows('jp_cluster_data', 'run_id', p_run_id);
     free_judgements(p_run_id);
-    free_centres(p_run_id);
+    if p_method in ('kmeans', 'fcm', 'afc') then
+      free_centres(p_run_id);
+    end if;
     delete_rows('jp_refresh_data', 'run_id', p_run_id);
     delete_rows('jp_change_data', 'run_id', p_run_id);
     delete_rows('jp_merge_data', 'run_id', p_run_id);
@@ -143,6 +139,7 @@ create or replace package body jp_purge as
   procedure free_unused is
     type t_ended is record (
       run_id pls_integer,
+      method jp_run_data.method%type,
       is_purged pls_integer,
       dataset_id pls_integer,
       graph_id pls_integer,
@@ -164,6 +161,7 @@ create or replace package body jp_purge as
     ended as (
       select
         r.run_id,
+        r.method,
         r.is_purged,
         case when r.dataset_id = r.run_id and d.dataset_id is null then r.run_id end as dataset_id,
         case when r.graph_id = r.run_id and g.graph_id is null then r.run_id end as graph_id,
@@ -174,7 +172,7 @@ create or replace package body jp_purge as
       left join (select distinct l.link_set_id from live l) k on k.link_set_id = r.run_id
       where r.status not in ('running', 'done')
     )
-    select e.run_id, e.is_purged, e.dataset_id, e.graph_id, e.link_set_id
+    select e.run_id, e.method, e.is_purged, e.dataset_id, e.graph_id, e.link_set_id
     bulk collect into l_ended
     from ended e
     where e.is_purged = 0 or coalesce(e.dataset_id, e.graph_id, e.link_set_id) is not null
@@ -183,7 +181,7 @@ create or replace package body jp_purge as
     for i in 1 .. l_ended.count loop
       l_run := l_ended(i);
       if l_run.is_purged = 0 then
-        free_result(l_run.run_id);
+        free_result(l_run.run_id, l_run.method);
       end if;
       if l_run.link_set_id is not null then
         free_links(l_run.link_set_id);

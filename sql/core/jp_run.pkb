@@ -1,18 +1,9 @@
 create or replace package body jp_run as
 
-  -- 1,000 characters fit a 4,000-byte column in any character set.
-  c_piece_length constant pls_integer := 1000;
   c_progress_interval constant pls_integer := 50;
-  c_session_lost constant pls_integer := -28;
-
-  type t_settings is table of jp_setting_data%rowtype index by pls_integer;
-  type t_lines is table of jp_log_data%rowtype index by pls_integer;
 
   g_run_id pls_integer;
   g_name jp_run_data.run_name%type;
-  g_settings t_settings;
-  g_lines t_lines;
-  g_line_count pls_integer;
   g_stage jp_run_data.stage%type;
   g_stage_began number;
   g_progress_saved number;
@@ -27,70 +18,14 @@ create or replace package body jp_run as
     return cast(systimestamp as timestamp);
   end now;
 
-  procedure add_line(p_kind in varchar2, p_message in varchar2, p_amount in number, p_seconds in number) is
-    l_line jp_log_data%rowtype;
-  begin
-    if g_run_id is not null then
-      g_line_count := g_line_count + 1;
-      l_line.line_number := g_line_count;
-      l_line.logged_at := now;
-      l_line.kind := p_kind;
-      l_line.stage := g_stage;
-      l_line.seconds := p_seconds;
-      l_line.amount := p_amount;
-      l_line.message := substr(p_message, 1, c_piece_length);
-      g_lines(g_lines.count + 1) := l_line;
-    end if;
-  end add_line;
-
   procedure end_stage is
   begin
     if g_stage is not null then
       -- The clock counts hundredths of a second, and wraps.
-      add_line('stage', null, null, mod(sys.dbms_utility.get_time - g_stage_began + 4294967296, 4294967296) / 100);
+      jp_journal.add_line('stage', g_stage, null,
+        p_seconds => mod(sys.dbms_utility.get_time - g_stage_began + 4294967296, 4294967296) / 100);
     end if;
   end end_stage;
-
-  procedure save_settings is
-  begin
-    delete from jp_setting_data s where s.run_id = g_run_id;
-    forall i in 1 .. g_settings.count
-      insert into jp_setting_data (run_id, kind, setting_name, piece, text_value, number_value)
-      values (
-        g_run_id, g_settings(i).kind, g_settings(i).setting_name, g_settings(i).piece,
-        g_settings(i).text_value, g_settings(i).number_value
-      );
-  end save_settings;
-
-  procedure save_and_commit is
-  begin
-    save_settings;
-    if g_lines.count > 0 then
-      forall i in 1 .. g_lines.count
-        insert into jp_log_data (run_id, line_number, logged_at, kind, stage, seconds, amount, message)
-        values (
-          g_run_id, g_lines(i).line_number, g_lines(i).logged_at, g_lines(i).kind, g_lines(i).stage,
-          g_lines(i).seconds, g_lines(i).amount, g_lines(i).message
-        );
-    end if;
-    commit;
-    g_lines.delete;
-  end save_and_commit;
-
-  procedure close_dead_runs is
-  begin
-    for r in (select d.run_id, d.session_id from jp_run_data d where d.running_name is not null) loop
-      if r.session_id = sys.dbms_session.unique_session_id or not sys.dbms_session.is_session_alive(r.session_id) then
-        update jp_run_data d
-        set d.status = 'failed',
-          d.running_name = null,
-          d.error_code = c_session_lost,
-          d.error_message = 'its database session ended before the run did'
-        where d.run_id = r.run_id and d.status = 'running';
-      end if;
-    end loop;
-    commit;
-  end close_dead_runs;
 
   procedure refuse_as_busy(p_name in varchar2) is
   begin
@@ -114,6 +49,15 @@ create or replace package body jp_run as
     end if;
   end prepare_session;
 
+  procedure save_notice(p_message in varchar2) is
+  begin
+    notice(p_message);
+    jp_journal.save_and_commit;
+  exception
+    when others then
+      rollback;
+  end save_notice;
+
   -- The outcome is committed by now, and must stand even if space cannot be freed until the next run.
   procedure clean_up is
   begin
@@ -122,8 +66,7 @@ create or replace package body jp_run as
   exception
     when others then
       rollback;
-      notice('Space will be freed by a later run: ' || sqlerrm);
-      save_and_commit;
+      save_notice('Space will be freed by a later run: ' || sqlerrm);
   end clean_up;
 
   procedure leave_run is
@@ -131,6 +74,7 @@ create or replace package body jp_run as
     g_stage := null;
     clean_up;
     g_run_id := null;
+    jp_journal.start_for(null);
     if g_is_parallel then
       execute immediate 'alter session enable parallel query';
       g_is_parallel := false;
@@ -147,7 +91,7 @@ create or replace package body jp_run as
     -- A cancelled call can end without reaching its handler.
     abandon(-1013, 'the run was interrupted');
     jp_names.check_run_name(p_name);
-    close_dead_runs;
+    jp_recovery.recover;
     select jp_run_ids.nextval into l_run_id from dual;
     begin
       insert into jp_run_data (run_id, run_name, running_name, method, procedure_name, status, session_id, started_at)
@@ -160,9 +104,7 @@ create or replace package body jp_run as
     end;
     g_run_id := l_run_id;
     g_name := p_name;
-    g_settings.delete;
-    g_lines.delete;
-    g_line_count := 0;
+    jp_journal.start_for(l_run_id);
     g_progress_saved := sys.dbms_utility.get_time;
     prepare_session;
   end begin_run;
@@ -191,86 +133,41 @@ create or replace package body jp_run as
     end if;
   end check_published;
 
-  procedure record_setting(p_kind in varchar2, p_setting in varchar2, p_text in varchar2, p_number in number) is
-    l_kept t_settings;
-    l_new jp_setting_data%rowtype;
-    l_pieces pls_integer := case when p_number is null then ceil(nvl(length(p_text), 0) / c_piece_length) else 1 end;
-  begin
-    for i in 1 .. g_settings.count loop
-      if g_settings(i).kind <> p_kind or g_settings(i).setting_name <> p_setting then
-        l_kept(l_kept.count + 1) := g_settings(i);
-      end if;
-    end loop;
-    l_new.kind := p_kind;
-    l_new.setting_name := p_setting;
-    l_new.number_value := p_number;
-    for i in 1 .. l_pieces loop
-      l_new.piece := i;
-      l_new.text_value := substr(p_text, (i - 1) * c_piece_length + 1, c_piece_length);
-      l_kept(l_kept.count + 1) := l_new;
-    end loop;
-    g_settings := l_kept;
-  end record_setting;
-
   procedure given_number(p_setting in varchar2, p_value in number) is
   begin
-    record_setting('given', p_setting, null, p_value);
+    jp_journal.put_setting('given', p_setting, null, p_value);
   end given_number;
 
   procedure given_text(p_setting in varchar2, p_value in varchar2) is
   begin
-    record_setting('given', p_setting, p_value, null);
+    jp_journal.put_setting('given', p_setting, p_value, null);
   end given_text;
 
   procedure resolved_number(p_setting in varchar2, p_value in number) is
   begin
-    record_setting('resolved', p_setting, null, p_value);
+    jp_journal.put_setting('resolved', p_setting, null, p_value);
   end resolved_number;
 
   procedure resolved_text(p_setting in varchar2, p_value in varchar2) is
   begin
-    record_setting('resolved', p_setting, p_value, null);
+    jp_journal.put_setting('resolved', p_setting, p_value, null);
   end resolved_text;
-
-  function settings_of(p_run_id in pls_integer) return t_settings is
-    l_settings t_settings;
-  begin
-    if p_run_id = g_run_id then
-      return g_settings;
-    end if;
-    select s.* bulk collect into l_settings from jp_setting_data s where s.run_id = p_run_id order by s.piece;
-    return l_settings;
-  end settings_of;
 
   function number_setting(p_run_id in pls_integer, p_setting in varchar2, p_kind in varchar2 default 'resolved')
     return number
   is
-    l_settings t_settings := settings_of(p_run_id);
   begin
-    for i in 1 .. l_settings.count loop
-      if l_settings(i).kind = p_kind and l_settings(i).setting_name = p_setting then
-        return l_settings(i).number_value;
-      end if;
-    end loop;
-    return null;
+    return jp_journal.number_of(p_run_id, p_kind, p_setting);
   end number_setting;
 
   function text_setting(p_run_id in pls_integer, p_setting in varchar2, p_kind in varchar2 default 'resolved')
     return varchar2
   is
-    l_settings t_settings := settings_of(p_run_id);
-    l_text varchar2(32767);
   begin
-    for i in 1 .. l_settings.count loop
-      if l_settings(i).kind = p_kind and l_settings(i).setting_name = p_setting then
-        l_text := l_text || l_settings(i).text_value;
-      end if;
-    end loop;
-    return l_text;
+    return jp_journal.text_of(p_run_id, p_kind, p_setting);
   end text_setting;
 
   procedure build_on(p_run in jp_run_data%rowtype) is
-    l_settings t_settings := settings_of(p_run.run_id);
   begin
     update jp_run_data r
     set r.dataset_id = p_run.dataset_id,
@@ -283,11 +180,7 @@ create or replace package body jp_run as
     commit;
     -- The claim comes before this check, so a purge that starts after it will spare the parts.
     check_published(p_run);
-    for i in 1 .. l_settings.count loop
-      if l_settings(i).kind = 'resolved' then
-        g_settings(g_settings.count + 1) := l_settings(i);
-      end if;
-    end loop;
+    jp_journal.take_resolved(p_run.run_id);
   end build_on;
 
   procedure stage(p_stage in varchar2) is
@@ -297,7 +190,7 @@ create or replace package body jp_run as
       update jp_run_data r set r.stage = p_stage, r.progress = null where r.run_id = g_run_id;
       -- Nobody reads the log between quick stages, and a small run would spend much of its time writing it.
       if g_stage is not null and abs(sys.dbms_utility.get_time - g_stage_began) >= c_progress_interval then
-        save_and_commit;
+        jp_journal.save_and_commit;
       else
         commit;
       end if;
@@ -330,18 +223,23 @@ create or replace package body jp_run as
 
   procedure figure(p_what in varchar2, p_amount in number) is
   begin
-    add_line('figure', p_what, p_amount, null);
+    jp_journal.add_line('figure', g_stage, p_what, p_amount);
   end figure;
 
   procedure notice(p_message in varchar2) is
   begin
-    add_line('notice', p_message, null, null);
+    jp_journal.add_line('notice', g_stage, p_message);
   end notice;
+
+  procedure vacate(p_name in varchar2) is
+  begin
+    update jp_run_data r set r.status = 'replaced', r.current_name = null where r.current_name = p_name;
+  end vacate;
 
   procedure publish is
     l_now timestamp := now;
   begin
-    update jp_run_data r set r.status = 'replaced', r.current_name = null where r.current_name = g_name;
+    vacate(g_name);
     update jp_run_data r
     set r.status = 'done',
       r.current_name = r.run_name,
@@ -355,7 +253,7 @@ create or replace package body jp_run as
         || ' for dead and closed it; run it again');
     end if;
     end_stage;
-    save_and_commit;
+    jp_journal.save_and_commit;
     leave_run;
   end publish;
 
@@ -370,31 +268,45 @@ create or replace package body jp_run as
         r.is_purged = 0,
         r.finished_at = l_now,
         r.error_code = p_code,
-        r.error_message = substr(p_message, 1, c_piece_length)
+        r.error_message = substr(p_message, 1, jp_journal.c_piece_length)
       where r.run_id = g_run_id and r.status in ('running', 'failed');
       end_stage;
-      add_line('error', p_message, p_code, null);
-      save_and_commit;
+      jp_journal.add_line('error', g_stage, p_message, p_code);
+      jp_journal.save_and_commit;
       leave_run;
     end if;
   exception
     when others then
       -- The caller is about to raise the first error, which matters more. The next run closes this one.
       rollback;
-      g_run_id := null;
-      g_lines.delete;
+      jp_journal.start_for(null);
       leave_run;
   end abandon;
 
-  procedure withdraw(p_name in varchar2) is
+  procedure check_idle(p_name in varchar2) is
     l_running pls_integer;
   begin
-    jp_work.begin_call;
-    close_dead_runs;
     select count(*) into l_running from jp_run_data r where r.running_name = p_name;
     if l_running > 0 then
       refuse_as_busy(p_name);
     end if;
+  end check_idle;
+
+  procedure give_name(p_run in jp_run_data%rowtype, p_name in varchar2) is
+  begin
+    check_idle(p_name);
+    vacate(p_name);
+    update jp_run_data r set r.run_name = p_name, r.current_name = p_name where r.current_name = p_run.run_name;
+    if sql%rowcount = 0 then
+      refuse_as_unknown(p_run.run_name);
+    end if;
+  end give_name;
+
+  procedure withdraw(p_name in varchar2) is
+  begin
+    jp_work.begin_call;
+    jp_recovery.recover;
+    check_idle(p_name);
     update jp_run_data r
     set r.status = 'dropped', r.current_name = null
     where r.run_name = p_name and r.status in ('done', 'failed');
@@ -402,7 +314,8 @@ create or replace package body jp_run as
       refuse_as_unknown(p_name);
     end if;
     commit;
-    jp_purge.free_unused;
+    -- The drop stands even if its space has to wait.
+    jp_recovery.recover;
   end withdraw;
 
 end jp_run;

@@ -18,7 +18,7 @@ create or replace package jp_run authid current_user as
    */
 
   /**
-   * Commits the caller's work, claims the name, and closes runs whose sessions have died.
+   * Commits the caller's work, clears away what dead sessions have left, and claims the name.
    *
    * @param  p_procedure  what to call to repeat the run with its given settings
    * @throws jp_error.c_bad_name, c_run_busy
@@ -80,6 +80,14 @@ create or replace package jp_run authid current_user as
    * Does nothing outside a run.
    */
   procedure abandon(p_code in pls_integer, p_message in varchar2);
+
+  /**
+   * Moves a published run to p_name, in place of that name's result. It does not commit, so that several runs made
+   * under scratch names can be shown together. The caller then frees what they replaced.
+   *
+   * @throws jp_error.c_run_busy, c_unknown_run
+   */
+  procedure give_name(p_run in jp_run_data%rowtype, p_name in varchar2);
 
   /**
    * Withdraws a name's result and its failed attempts, and frees what no other run uses.

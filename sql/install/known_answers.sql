@@ -1,12 +1,13 @@
 -- The second part of doctor.sql. Each method has at least one call of expect at the end of this file.
 declare
-  c_name constant varchar2(128) := 'jp_doctor_' || lower(regexp_replace(dbms_session.unique_session_id, '\W'));
+  c_name constant varchar2(128) := 'JP_DOCTOR_' || upper(regexp_replace(dbms_session.unique_session_id, '\W'));
+  c_run_name constant varchar2(128) := jp_scratch.run_name('doctor');
   l_faults pls_integer := 0;
 
   procedure create_source(p_columns in varchar2, p_rows in varchar2) is
     l_rows constant jp_names.t_list := jp_names.split('rows', p_rows, ';');
   begin
-    jp_install.create_object('create table ' || c_name || ' (' || p_columns || ')' || jp_install.storage_clause);
+    jp_scratch.create_table(c_name, 'create table ' || c_name || ' (' || p_columns || ')' || jp_install.storage_clause);
     for i in 1 .. l_rows.count loop
       execute immediate 'insert into ' || c_name || ' values (' || l_rows(i) || ')';
     end loop;
@@ -15,20 +16,16 @@ declare
   function labels return varchar2 is
     l_labels varchar2(32767);
   begin
-    for l_row in (select l.cluster_id from jp_labels l where l.run_name = c_name order by l.row_order) loop
+    for l_row in (select l.cluster_id from jp_labels l where l.run_name = c_run_name order by l.row_order) loop
       l_labels := l_labels || ' ' || to_char(l_row.cluster_id);
     end loop;
     return ltrim(l_labels);
   end labels;
 
   procedure tidy is
-    l_count pls_integer;
   begin
-    select count(*) into l_count from jp_runs r where r.run_name = c_name;
-    if l_count > 0 then
-      jp.drop_run(c_name);
-    end if;
-    jp_install.drop_object(c_name);
+    jp_scratch.discard_run('doctor');
+    jp_scratch.release_table(c_name);
   end tidy;
 
   -- p_rows are SQL values, with a semicolon between rows. p_labels are the cluster ids, in the order of the key.
@@ -45,7 +42,7 @@ declare
     begin
       create_source(p_columns, p_rows);
       execute immediate 'begin ' || p_procedure || q'[(p_name => :run_name, p_source => :source_name, p_id => 'id', ]'
-        || p_arguments || '); end;' using c_name, c_name;
+        || p_arguments || '); end;' using c_run_name, c_name;
       l_found := labels;
     exception
       when others then

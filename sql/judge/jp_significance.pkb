@@ -55,18 +55,9 @@ create or replace package body jp_significance as
     return l_table;
   end random_set;
 
-  procedure discard(p_name in varchar2) is
-    l_attempts pls_integer;
-  begin
-    select count(*) into l_attempts from jp_run_data r where r.run_name = p_name and r.status in ('done', 'failed');
-    if l_attempts > 0 then
-      jp_run.withdraw(p_name);
-    end if;
-  end discard;
-
   function trials(p_run in jp_run_data%rowtype, p_count in pls_integer, p_seed in number) return t_trials is
     l_dataset jp_dataset_data%rowtype := jp_source.stored(p_run.dataset_id);
-    l_name varchar2(128) := 'jp$trial ' || sys.dbms_session.unique_session_id;
+    l_name varchar2(128) := jp_scratch.run_name('trial');
     l_ranges t_ranges;
     l_trials t_trials;
   begin
@@ -81,12 +72,12 @@ create or replace package body jp_significance as
       jp_replay.on_other_rows(p_run, l_name, random_set(l_dataset.dataset_id, l_ranges, i, p_seed));
       l_trials(i) := scored(i, jp_run.published(l_name));
     end loop;
-    discard(l_name);
+    jp_scratch.discard_run('trial');
     return l_trials;
   exception
     when others then
       rollback;
-      discard(l_name);
+      jp_scratch.discard_run('trial');
       raise;
   end trials;
 

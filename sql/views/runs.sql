@@ -1,9 +1,10 @@
 -- Each name's result, any attempt in progress, and the attempts that have failed since that result.
+-- An attempt that was cut off is stored as running until the next call closes it, but is shown as failed at once.
 create or replace view jp_runs as
 select
   r.run_name,
   r.method,
-  r.status,
+  case when r.is_dead = 'Y' then 'failed' else r.status end as status,
   r.stage,
   r.progress,
   d.source_owner,
@@ -26,10 +27,21 @@ select
   r.started_at,
   r.finished_at,
   t.seconds,
-  r.error_code,
-  r.error_message,
+  cast(case when r.is_dead = 'Y' then -28 else r.error_code end as number(9)) as error_code,
+  case
+    when r.is_dead = 'Y' then 'its call or its database session ended before the run did'
+    else r.error_message
+  end as error_message,
   r.run_id
-from jp_run_data r
+from (
+  select
+    a.*,
+    case
+      when a.status <> 'running' then 'N'
+      when instr(jp_recovery.dead_runs(), ' ' || to_char(a.run_id) || ' ') > 0 then 'Y'
+    end as is_dead
+  from jp_run_data a
+) r
 left join jp_dataset_data d on d.dataset_id = r.dataset_id
 left join (
   select

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import bisect
 import datetime
+import itertools
 import math
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 OMITTED: Any = object()
 Number = int | Decimal
+_STRETCH = 1024
 
 
 class Jump(Exception):
@@ -261,7 +263,26 @@ def opened(cursor: Cursor | None) -> Cursor:
     return cursor
 
 
-def loop_range(low: int | None, high: int | None, reverse: bool) -> range:
+# Loops. One that runs no SQL must look for a cancel itself.
+
+
+def stop_for_cancel(session: Session) -> None:
+    session.cancelled = False
+    raise OracleError("ORA-01013", "user requested cancel of current operation")
+
+
+def loop_range(session: Session, low: int | None, high: int | None, reverse: bool) -> Iterable[int]:
+    """A look at every step would slow the tightest loops, so it is taken at the start and after each stretch."""
     if low is None or high is None:
         raise value_error("a loop bound is NULL")
-    return range(high, low - 1, -1) if reverse else range(low, high + 1)
+    if session.cancelled:
+        stop_for_cancel(session)
+    steps = range(high, low - 1, -1) if reverse else range(low, high + 1)
+    return steps if high - low < _STRETCH else itertools.chain.from_iterable(_stretches(session, steps))
+
+
+def _stretches(session: Session, steps: range) -> Iterator[range]:
+    for start in range(0, len(steps), _STRETCH):
+        if session.cancelled:
+            stop_for_cancel(session)
+        yield steps[start : start + _STRETCH]

@@ -134,7 +134,9 @@ class SqlCompiler(ExpressionCompiler):
         ):
             raise OracleError("PLS-00430", f"FORALL iteration variable {name} is allowed only as a whole subscript")
         self.writer.line(f"{rows} = []")
-        self.writer.line(f"for {index} in loop_range({bounds}, False): {rows}.append([{', '.join(captured.code)}])")
+        self.writer.line(
+            f"for {index} in loop_range(session, {bounds}, False): {rows}.append([{', '.join(captured.code)}])"
+        )
         self.writer.line(f"session.run_many({statement}, {rows})")
 
     # Dynamic SQL

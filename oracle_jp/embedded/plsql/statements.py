@@ -132,6 +132,8 @@ class StatementCompiler(SqlCompiler, ABC):
             raise OracleError("PLS-00113", f"END identifier {end_label} must match the loop's label")
         # Python's break and continue reach only the innermost loop, so a labelled one also catches a Jump.
         with self.inner_names(), self.writer.block(self._loop_head(control)):
+            if control is None or control.data == "while":
+                self.writer.line("if session.cancelled: stop_for_cancel(session)")
             self.loops.append(loop)
             with self.writer.block("try") if loop.label else contextlib.nullcontext():
                 self.statements(body)
@@ -149,7 +151,7 @@ class StatementCompiler(SqlCompiler, ABC):
         name, reverse, first, last = control
         if last:
             kind = PLS_INTEGER
-            items = f"loop_range({self.typed(first, kind)}, {self.typed(last, kind)}, {bool(reverse)})"
+            items = f"loop_range(session, {self.typed(first, kind)}, {self.typed(last, kind)}, {bool(reverse)})"
         elif first.data == "subquery" and not reverse:
             items, columns = self.static_rows(first[0])
             if len(dict(columns)) < len(columns):

@@ -20,7 +20,7 @@ from ..datatypes import (
 )
 from ..errors import OracleError, not_modelled
 from ..syntax import Node, name_path, sql_name
-from . import aggregates, functions, vectors
+from . import aggregates, calls, functions, vectors
 from .scope import Scope, Variables
 from .values import (
     SQL_NULL,
@@ -260,6 +260,8 @@ class ExpressionTranslator(ABC):
             raise not_modelled(f"the aggregate or analytic function {name}")
         if variable := self.variables.variable(node):
             return variable
+        if "." in name and (package := self.schema.find(name.partition(".")[0], "PACKAGE")):
+            return calls.packaged_function(package, name.partition(".")[2], bool(arguments.children))
         returning = option[0] if option and option.data == "returning" else None
         if name in vectors.NAMES and self.schema.version >= 23:
             return vectors.call(name, arguments, returning, lambda argument: self.value(argument, scope))
