@@ -8,6 +8,7 @@ TABLE_NOT_FOUND = 942
 COLUMN_NOT_FOUND = 904
 CANCELLED = 1013
 _TOOLKIT_CODES = range(20000, 21000)
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _NOISE = re.compile(r"ORA-06512|Help: |PL/SQL: (SQL )?Statement ignored|ORA-06550: line \d+, column \d+:$")
 
 
@@ -15,8 +16,9 @@ class JpError(Exception):
     """An expected failure. `str(error)` is one line; `code` is the ORA number, such as 20001, if there is one."""
 
     def __init__(self, message: str, code: int | None = None) -> None:
-        super().__init__(message)
-        self.message = message
+        # A user's text is quoted in messages, and must not break the line or steer a terminal.
+        self.message = _UNPRINTABLE.sub(" ", message)
+        super().__init__(self.message)
         self.code = code
 
 
@@ -38,6 +40,8 @@ def translated() -> Iterator[None]:
     """Raises a database error from the block as a JpError."""
     try:
         yield
+    except UnicodeEncodeError:
+        raise JpError("some text is not valid Unicode; check the encoding of the terminal or script") from None
     except Exception as error:
         if (ours := from_database(error)) is None:
             raise

@@ -26,8 +26,10 @@ _COMMAND = re.compile(
 )
 _BLANK = re.compile(r"(?:\s+|--[^\n]*|/\*.*?\*/)*", re.DOTALL)
 _COMMAND_LINE = re.compile(r"(?:[^\n]*[ \t]-[ \t]*\n)*[^\n]*")
+# A comment or q-literal that is left open takes the rest of the script, for the database to refuse.
 _QUOTED = (
     r"""--[^\n]*|/\*.*?\*/|\bn?q'(?:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|(?P<mark>\S).*?(?P=mark))'|'[^']*'|\x22[^"]*\x22"""
+    r"|(?:/\*|\bn?q').*"
 )
 _SQL_END = re.compile(rf"{_QUOTED}|(?P<end>;|^[ \t]*/[ \t]*$)", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _UNIT_END = re.compile(r"^[ \t]*/[ \t]*$", re.MULTILINE)
@@ -118,13 +120,14 @@ class Script:
         self._session.commit()
 
     def _include(self, path: Path, arguments: Sequence[str]) -> None:
-        path = path if path.suffix else path.with_suffix(".sql")
+        path = path if path.suffix else Path(f"{path}.sql")
         if len(self._files) == _MAX_NESTING:
             raise JpError(f"scripts are nested more than {_MAX_NESTING} deep at {path}")
         try:
             text = path.read_text(encoding="utf-8-sig")
-        except (OSError, UnicodeDecodeError) as error:
-            raise JpError(f"cannot read the script {path}: {getattr(error, 'strerror', 'it is not UTF-8')}") from None
+        except (OSError, ValueError) as error:
+            cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else getattr(error, "strerror", error)
+            raise JpError(f"cannot read the script {path}: {cause}") from None
         self._variables.update({str(number): value for number, value in enumerate(arguments, 1)})
         self._files.append(path)
         try:

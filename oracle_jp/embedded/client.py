@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from . import datatypes, trace
 from .catalog import SCHEMA, Schema
 from .datatypes import Type
-from .errors import DatabaseError, ErrorInfo, OracleError, not_modelled
+from .errors import DatabaseError, ErrorInfo, OracleError, from_python, not_modelled
 from .parser import package_head, parse
 from .placeholders import DML, check_bind_count, placeholders
 from .plsql import runtime
@@ -127,6 +127,8 @@ class Connection:
             session.undo_since(writes)
             if isinstance(error, OracleError):
                 raise _client_error(error) from None
+            if converted := from_python(error):
+                raise _client_error(converted) from error
             raise
 
     def cursor(self) -> Cursor:

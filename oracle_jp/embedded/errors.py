@@ -60,6 +60,21 @@ _ORACLE_CODES = (
 )
 
 
+def from_python(error: BaseException) -> OracleError | None:
+    """For what a statement can make Python itself raise, while it is translated or run."""
+    if isinstance(error, RecursionError | SyntaxError):
+        return not_modelled("nesting or recursion this deep")
+    if isinstance(error, MemoryError):
+        return OracleError("ORA-04030", "out of process memory")
+    if isinstance(error, UnicodeError):
+        return OracleError("ORA-29275", "partial multibyte character: some text is not valid Unicode")
+    if isinstance(error, ArithmeticError | ValueError):
+        return not_modelled(f"this value ({error!s:.200})")
+    if isinstance(error, TypeError | LookupError | AttributeError | AssertionError):
+        return OracleError("ORA-00600", f"internal error in the embedded runner ({error!r:.200})")
+    return None
+
+
 def from_duckdb(error: duckdb.Error) -> OracleError:
     detail = str(error).partition("\n")[0]
     if raised := _RAISED_BY_SQL.match(detail):

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     r"""(?P<skip>\s+|--[^\n]*|/\*(?!\+).*?\*/)
     |(?P<HINT>/\*\+.*?\*/)
     |(?P<quoted_string>[qQ]'(?:\[.*?\]|\{.*?\}|\(.*?\)|<.*?>|(?P<mark>[^\s\[{(<]).*?(?P=mark))')
+    |(?P<unclosed>/\*|[qQ]')
     |(?P<word>[^\W\d_][\w$\#]*)
     |(?P<NUMBER>(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][+-]?\d+)?(?:[dD](?!\w))?)
     |(?P<STRING>'[^']*(?:''[^']*)*')
@@ -47,13 +48,15 @@ class _Lexer(Lexer):
         states, line = parser_state.parse_conf.states, 1
         for match in _TOKEN.finditer(getattr(lexer_state.text, "text", lexer_state.text)):
             group, written = match.lastgroup or "", match[0]
+            if group == "unclosed":
+                raise OracleError("ORA-01742" if written == "/*" else "ORA-01756", f"{written} is not closed", line)
             if group != "skip":
                 acceptable = states[parser_state.position]
                 if group != "HINT" or group in acceptable:
                     kind, text = self._classify(group, written, acceptable)
                     token = lark.Token(kind, text, match.start(), line)
                     token.value = written
-                    _check_name(token)
+                    _check(token)
                     yield token
             line += written.count("\n")
 
@@ -74,7 +77,9 @@ class _Lexer(Lexer):
         return group, written.upper().removeprefix(":")
 
 
-def _check_name(token: Any) -> None:
+def _check(token: Any) -> None:
+    if token.type == "NUMBER" and not token.endswith("D") and float(token) >= 1e126:
+        raise OracleError("ORA-01426", f"numeric overflow: {token[:30]}", token.line)
     if token.type == "NAME" and len(token.encode()) > _LONGEST_NAME:
         raise OracleError("ORA-00972", f"identifier is too long: {token[:30]}...", token.line)
     if token.type == "BIND" and token in RESERVED_IN_SQL:

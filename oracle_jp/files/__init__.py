@@ -1,11 +1,12 @@
 """Reads files, arrays and data frames as typed columns."""
 
+import os
 from pathlib import Path
 
 import pyarrow as pa
 
 from oracle_jp.errors import JpError
-from oracle_jp.files.frames import from_arrow, from_memory
+from oracle_jp.files.frames import from_memory, from_parquet
 from oracle_jp.files.sheet import Column, ReadOptions, Sheet, clean_header
 
 __all__ = ["SUFFIXES", "Column", "ReadOptions", "Sheet", "clean_header", "from_memory", "read"]
@@ -20,14 +21,12 @@ def read(path: Path, options: ReadOptions) -> Sheet:
     """The format follows the suffix. Any suffix but those of Parquet and workbooks means delimited text."""
     suffix = path.suffix.lower()
     label = Path(path.stem).stem if suffix in _COMPRESSED else path.stem
-    path = path.expanduser()
+    path = Path(os.path.expanduser(path))
     try:
         if not path.exists():
             raise JpError("there is no such file")
         if suffix in _PARQUET:
-            import pyarrow.parquet
-
-            return from_arrow(pyarrow.parquet.read_table(path), label)
+            return from_parquet(path, label)
         if suffix in _WORKBOOKS:
             from oracle_jp.files import workbook
 
@@ -35,5 +34,8 @@ def read(path: Path, options: ReadOptions) -> Sheet:
         from oracle_jp.files import delimited
 
         return delimited.read(path, label, options)
-    except (JpError, OSError, pa.ArrowException) as error:
-        raise JpError(f"{path}: {getattr(error, 'strerror', None) or str(error).splitlines()[0]}") from None
+    except MemoryError:
+        raise JpError(f"{path}: there is not enough memory to read it") from None
+    except (JpError, OSError, UnicodeError, pa.ArrowException) as error:
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        raise JpError(f"{path}: {cause}") from None

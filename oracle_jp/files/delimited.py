@@ -14,10 +14,12 @@ import pyarrow.csv
 
 from oracle_jp.errors import JpError
 from oracle_jp.files import layout
-from oracle_jp.files.sheet import ReadOptions, Sheet
+from oracle_jp.files.sheet import UNPACKED_BYTES, ReadOptions, Sheet, check_width, most_unpacked
 
 # In a tie the comma loses, because it also stands inside numbers.
 _DELIMITERS = "\t;|,"
+# A spreadsheet may save this many fields, most of them empty.
+_WIDEST_SHEET = 16_384
 _NOT_A_ROW = re.compile(r"[\s,;|]*|```\w*|\x1a")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
@@ -26,7 +28,7 @@ def read(path: Path, label: str, options: ReadOptions) -> Sheet:
     text = _text_of(path, options.encoding or "utf-8")
     csv.field_size_limit(2**31 - 1)
     hint = re.match(r'"?sep=(.)"?[\r\n]', text)
-    delimiter = _checked(options.delimiter) if options.delimiter else hint[1] if hint else _delimiter_of(text)
+    delimiter = _checked(options.delimiter or (hint[1] if hint else _delimiter_of(text)))
     head, ends = _head(text, delimiter, layout.HEAD_ROWS + (options.header_row or 0))
     if hint:
         head[0] = []
@@ -34,6 +36,8 @@ def read(path: Path, label: str, options: ReadOptions) -> Sheet:
     body = text[ends[start.first_row - 1] :] if start.first_row else text
     widths = Counter(len(row) for row in head[start.first_row :] if row)
     width = widths.most_common(1)[0][0] if widths else len(start.headers)
+    if width > _WIDEST_SHEET:
+        check_width(width)
     columns = _columns(body, delimiter, width, start.first_row)
     return layout.typed_sheet(label, start, columns, options, usual_decimal=None if delimiter == ";" else ".")
 
@@ -41,19 +45,28 @@ def read(path: Path, label: str, options: ReadOptions) -> Sheet:
 def _text_of(path: Path, encoding: str) -> str:
     with path.open("rb") as file:
         compression = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}.get(path.suffix.lower())
-        data: bytes = pa.input_stream(file, compression=compression).read() if compression else file.read()
+        data = _unpacked(pa.input_stream(file, compression=compression), path) if compression else file.read()
     try:
         return data.decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise JpError(f"encoding is {encoding!r}; it must be a name such as utf-8, cp1252 or utf-16") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise JpError(f"line {line} is not {encoding} text; pass --encoding, such as cp1252 or utf-16") from None
+    except (LookupError, UnicodeError):
+        raise JpError(f"encoding is {encoding!r}; it must be a name such as utf-8, cp1252 or utf-16") from None
+
+
+def _unpacked(stream: pa.NativeFile, path: Path) -> bytearray:
+    data, most = bytearray(), most_unpacked(path, UNPACKED_BYTES)
+    while block := stream.read(1 << 23):
+        data += block
+        if len(data) > most:
+            raise JpError(f"it unpacks to over {most:,} bytes, the limit for a file of its size; unpack it first")
+    return data
 
 
 def _checked(delimiter: str) -> str:
     delimiter = "\t" if delimiter in ("tab", r"\t") else delimiter
-    if len(delimiter.encode()) != 1 or delimiter in '"\r\n':
+    if len(delimiter.encode()) != 1 or delimiter in '"\r\n\0':
         raise JpError(f"delimiter is {delimiter!r}; it must be one ASCII character, or tab")
     return delimiter
 
@@ -103,7 +116,10 @@ def _columns(body: str, delimiter: str, width: int, rows_before: int) -> list[pa
                 pa.py_buffer(body.encode()),
                 pyarrow.csv.ReadOptions(column_names=names, block_size=1 << 23),
                 pyarrow.csv.ParseOptions(
-                    delimiter=delimiter, newlines_in_values=quotes > 0, invalid_row_handler=skip_if_blank
+                    delimiter=delimiter,
+                    newlines_in_values=quotes > 0,
+                    ignore_empty_lines=width > 1,
+                    invalid_row_handler=skip_if_blank,
                 ),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
             )
@@ -125,6 +141,8 @@ def _rows_one_by_one(body: str, delimiter: str, width: int, rows_before: int) ->
                     shown = delimiter.join(row)[:60]
                     raise JpError(f"line {line} has {len(row)} fields and the others have {width}: {shown!r}")
                 rows.append(row[:width])
+            elif width == 1:
+                rows.append([""])
             line = rows_before + reader.line_num + 1
     except csv.Error:
         raise JpError(f"line {line} has a double quote that is not closed, or text after a closing one") from None

@@ -1,13 +1,24 @@
 """Reads data whose columns have types already: Parquet, arrays and data frames."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from oracle_jp.errors import JpError
-from oracle_jp.files.sheet import Column, Sheet, distinct_headers, whole_if_possible
+from oracle_jp.files.sheet import (
+    Column,
+    Sheet,
+    check_width,
+    distinct_headers,
+    in_calendar,
+    most_unpacked,
+    whole_if_possible,
+)
+
+_UNPACKED_CELLS = 100_000_000
 
 
 def from_memory(source: Any) -> Sheet:
@@ -19,12 +30,24 @@ def from_memory(source: Any) -> Sheet:
             table = pa.table(source)
         else:
             table = _from_array(source)
-    except (ValueError, TypeError, pa.ArrowException) as error:
-        raise JpError(f"the {type(source).__name__} cannot be read as a table: {error.args[0]}") from None
-    return from_arrow(table, "data")
+        return _from_arrow(table, "data")
+    except (ValueError, TypeError, OverflowError, pa.ArrowException) as error:
+        cause = error if isinstance(error, UnicodeError) else error.args[0]
+        raise JpError(f"the {type(source).__name__} cannot be read as a table: {cause}") from None
 
 
-def from_arrow(table: pa.Table, label: str) -> Sheet:
+def from_parquet(path: Path, label: str) -> Sheet:
+    import pyarrow.parquet
+
+    if path.is_file():
+        about = pyarrow.parquet.read_metadata(path)
+        check_width(about.num_columns)
+        if (cells := about.num_rows * about.num_columns) > (most := most_unpacked(path, _UNPACKED_CELLS)):
+            raise JpError(f"it unpacks to {cells:,} cells, and the limit for a file of its size is {most:,}")
+    return _from_arrow(pyarrow.parquet.read_table(path), label)
+
+
+def _from_arrow(table: pa.Table, label: str) -> Sheet:
     named = list(zip(table.column_names, table.columns, strict=True))
     # A pandas index is no feature. One that has a name comes first, where it can be found as the key.
     for index in (table.schema.pandas_metadata or {}).get("index_columns", []):
@@ -38,6 +61,7 @@ def from_arrow(table: pa.Table, label: str) -> Sheet:
     flat = [pair for name, values in named for pair in _flattened(name, values)]
     if not flat:
         raise JpError("the source has no columns")
+    check_width(len(flat))
     headers = distinct_headers(name for name, _ in flat)
     return Sheet(label, [_column(header, values) for header, (_, values) in zip(headers, flat, strict=True)])
 
@@ -51,6 +75,7 @@ def _from_array(source: Any) -> pa.Table:
     if array.ndim not in (1, 2):
         raise ValueError(f"it has {array.ndim} dimensions, and rows by columns are needed")
     columns = array.T if array.ndim == 2 else [array]
+    check_width(len(columns))
     return pa.table({f"x{number}": np.ascontiguousarray(values) for number, values in enumerate(columns, 1)})
 
 
@@ -59,6 +84,7 @@ def _flattened(name: str, values: pa.ChunkedArray) -> list[tuple[str, pa.Chunked
     if hasattr(values.type, "value_field"):
         lengths = pc.min_max(pc.list_value_length(values)).as_py()
         if lengths["min"] and lengths["min"] == lengths["max"]:
+            check_width(lengths["min"])
             return [(f"{name}_{place + 1}", pc.list_element(values, place)) for place in range(lengths["min"])]
     return [(name, values)]
 
@@ -78,9 +104,13 @@ def _column(header: str, values: pa.ChunkedArray) -> Column:
         numbers = whole_if_possible(values)
         return Column(header, numbers, None if pa.types.is_integer(numbers.type) else values.cast(pa.string()))
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        return Column(header, values.cast(pa.timestamp("us"), safe=False))
+        dates = values.cast(pa.timestamp("us"), safe=False)
+        if not in_calendar(dates):
+            raise JpError(f"column {header} holds a date outside the years 1 to 9999")
+        return Column(header, dates)
     try:
         text = values.cast(pa.string())
+        text.validate(full=True)
     except pa.ArrowException:
         text = pa.chunked_array([[None if value is None else str(value) for value in values.to_pylist()]], pa.string())
         return Column(

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from oracle_jp.errors import JpError
 from oracle_jp.files import values
-from oracle_jp.files.sheet import ReadOptions, Sheet, distinct_headers
+from oracle_jp.files.sheet import ReadOptions, Sheet, check_width, distinct_headers
 
 HEAD_ROWS = 60
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+]?(\d++[.,]?\d*+|[.,]\d+)([eE][-+]?\d+)?")
 _TOTAL = re.compile(r"(grand )?(totals?|totale|sum|summe|gesamt):?", re.IGNORECASE)
 
 
@@ -30,13 +30,13 @@ def find_start(head: list[list[str]], header_row: int | None) -> Start:
     filled = [place for place, row in enumerate(head) if any(row)]
     if not filled:
         raise JpError("the file is empty")
+    counts = {place: sum(map(bool, head[place])) for place in filled}
+    check_width(fullest := max(counts.values()))
     if header_row is not None:
-        if not 0 <= header_row <= len(head):
+        if header_row > len(head):
             raise JpError(f"header row is {header_row}; it must be from 0, for none, to {len(head)}")
         return Start(head[header_row - 1] if header_row else [], header_row)
 
-    counts = {place: sum(map(bool, head[place])) for place in filled}
-    fullest = max(counts.values())
     # Titles and notes fill fewer cells than the table does. A header may lack one name, as row names have none.
     full = [place for place in filled if counts[place] >= fullest - (fullest > 2)]
     number_places = _number_places([head[place] for place in full[1:]])
@@ -72,7 +72,7 @@ def _is_data(row: list[str], number_places: list[int]) -> bool:
     if not cells or not all(map(_is_number, cells)):
         return False
     # Columns named by year, or 0, 1, 2 as pandas writes them.
-    first = int(cells[0]) if cells[0].isdecimal() else -1
+    first = int(cells[0]) if cells[0].isdecimal() and len(cells[0]) <= 4 else -1
     is_counting = cells == [str(first + step) for step in range(len(cells))] and len(cells) > 1
     return not (is_counting and (first == 0 or 1800 < first < 2200))
 
@@ -96,19 +96,30 @@ def typed_sheet(
     if _starts_with_dashes(columns):
         columns = [column[1:] for column in columns]
         start.notices.append("Left out the row of dashes under the header")
-    if all(column.null_count for column in columns):
-        has_value = reduce(pc.or_, map(pc.is_valid, columns))
-        columns = [column.filter(has_value) for column in columns]
     headers = _fitted(start.headers, columns)
     kept = [(header, column) for header, column in zip(headers, columns, strict=True) if header or _has_values(column)]
+    if not kept:
+        raise JpError("the file is empty below its header row")
     if start.headers and not kept[0][0]:
         # pandas and R write row names under no header.
         kept[0] = ("row_id", kept[0][1])
     headers, columns = distinct_headers(header for header, _ in kept), [column for _, column in kept]
+    if all(column.null_count for column in columns):
+        columns = _without_empty_rows(columns)
     if _ends_in_total(columns):
         columns = [column[:-1] for column in columns]
         start.notices.append("Left out the last row, which totals the others")
     return Sheet(label, values.typed_columns(headers, columns, options, usual_decimal), start.notices)
+
+
+def _without_empty_rows(columns: list[pa.ChunkedArray]) -> list[pa.ChunkedArray]:
+    has_value = reduce(pc.or_, map(pc.is_valid, columns))
+    # Within a single column an empty row is how a gap is written, and dropping it would renumber the rows below.
+    is_double_spaced = not pc.any(pc.and_(has_value[:-1], has_value[1:])).as_py()
+    if len(columns) == 1 and not is_double_spaced:
+        places = pc.indices_nonzero(has_value)
+        return [columns[0][places[0].as_py() : places[-1].as_py() + 1]]
+    return [column.filter(has_value) for column in columns]
 
 
 def _starts_with_dashes(columns: list[pa.ChunkedArray]) -> bool:

@@ -1,16 +1,26 @@
 """What every reader returns."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from numbers import Integral
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from oracle_jp.errors import JpError
+
 # A whole number that Oracle's NUMBER(18) holds, and gives back as it was typed.
 PLAIN_WHOLE = r"^(0|-?[1-9]\d{0,17})$"
+UNPACKED_BYTES = 200_000_000
 _MOST_CATEGORIES = 1000
+_MOST_COLUMNS = 1000
+_LAST_HEADER_ROW = 1_000_000
+# Real tables shrink far less than this when they are packed.
+_MOST_GROWTH = 200
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,16 @@ class ReadOptions:
     header_row: int | None = None
     sheet: str | None = None
     missing: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if value is None:
+                continue
+            if name == "header_row":
+                if not (isinstance(value, Integral) and 0 <= int(value) <= _LAST_HEADER_ROW):
+                    raise JpError(f"header row is {value!r}; it must be a whole number from 0 to {_LAST_HEADER_ROW}")
+            elif not isinstance(value, str) or re.search(r"[\0\ud800-\udfff]", value):
+                raise JpError(f"{name} is {value!r}; it must be text")
 
 
 @dataclass(frozen=True)
@@ -78,9 +98,24 @@ class Sheet:
     notices: list[str] = field(default_factory=list)
 
 
+def check_width(column_count: int) -> None:
+    if column_count > _MOST_COLUMNS:
+        raise JpError(f"too many columns: {column_count}, and Oracle's limit is {_MOST_COLUMNS}")
+
+
+def most_unpacked(path: Path, for_any_file: int) -> int:
+    """How many bytes or cells a packed file may unfold into, so that a tiny one cannot fill the memory."""
+    return max(for_any_file, _MOST_GROWTH * path.stat().st_size)
+
+
 def all_match(text: pa.ChunkedArray, pattern: str) -> bool:
     """Whether every value that is not null does."""
     return bool(pc.all(pc.match_substring_regex(text, pattern), min_count=0).as_py())
+
+
+def in_calendar(dates: pa.ChunkedArray) -> bool:
+    """Whether Oracle and Python both have those years."""
+    return all(year is None or 1 <= year <= 9999 for year in pc.min_max(pc.year(dates)).as_py().values())
 
 
 def whole_if_possible(numbers: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oracle_jp.errors import JpError
-from oracle_jp.files.sheet import Column, ReadOptions, all_match, whole_if_possible
+from oracle_jp.files.sheet import Column, ReadOptions, all_match, in_calendar, whole_if_possible
 
 _GAPS = ["na", "n/a", "#n/a", "null", "none", "?", "-", ".", r"\n"]
 _SPACES = " \u00a0\u202f\u2009'"
@@ -163,7 +163,9 @@ def _doubt(header: str, text: pa.ChunkedArray, options: ReadOptions) -> str | No
 def _dates(header: str, text: pa.ChunkedArray, present: pa.ChunkedArray) -> Column:
     for zone in (None, "UTC"):
         with suppress(pa.ArrowInvalid):
-            return Column(header, present.cast(pa.timestamp("us", zone)).cast(pa.timestamp("us")), text)
+            dates = present.cast(pa.timestamp("us", zone)).cast(pa.timestamp("us"))
+            if in_calendar(dates):
+                return Column(header, dates, text)
     formats = [day + time for day in _DAY_FORMATS for time in ("", " %H:%M", " %H:%M:%S")]
     found = [dates for each in formats if (dates := _dates_as(present, each)) is not None]
     if found and all(dates.equals(found[0]) for dates in found):
@@ -182,7 +184,7 @@ def _dates_as(text: pa.ChunkedArray, date_format: str) -> pa.ChunkedArray | None
     with suppress(pa.ArrowInvalid):
         dates = pc.strptime(text, date_format, "us").cast(pa.timestamp("us"))
         # %Y takes 24 for the year 24.
-        if pc.min(pc.year(dates)).as_py() >= 1000:
+        if pc.min(pc.year(dates)).as_py() >= 1000 and in_calendar(dates):
             return dates
     return None
 

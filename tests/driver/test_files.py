@@ -87,6 +87,9 @@ def test_other_formats_and_encodings(save, tmp_path):
         ("a,b\nTRUE,0x1F\nfalse,0x20\n", {}, {"a": [1, 0], "b": ["0x1F", "0x20"]}),
         ('a,b\n"x,\ny",5" nail\ne\u0301,\u00e9\n', {}, {"a": ["x,\ny", "é"], "b": ['5" nail', "é"]}),
         ("a,b\nx,1\nTotal,5\ny,2\nTotal,9\n", {}, {"a": ["x", "Total", "y", "Total"], "b": [1, 5, 2, 9]}),
+        ("x\n1\n2\n\n4\n\n", {}, {"x": [1, 2, None, 4]}),
+        ('x\n"a"\nb"\n""\nd\n', {}, {"x": ["a", 'b"', None, "d"]}),
+        ("x\r\r\n1\r\r\n2\r\r\n3\r\r\n", {}, {"x": [1, 2, 3]}),
         ("d\n31/01/2024\n01/02/2024\n", {}, {"d": [datetime(2024, 1, 31), datetime(2024, 2, 1)]}),
         ("d\n01/02/24\n", {"date_format": "%m/%d/%y"}, {"d": [datetime(2024, 1, 2)]}),
         ("d\n2024-01-31T12:00:00+02:00\n", {}, {"d": [datetime(2024, 1, 31, 10)]}),
@@ -110,6 +113,7 @@ def test_headers_and_types(save, text, options, expected):
         ("id,x\n1,2 cm\n2,3 cm\n", "remove the unit"),
         ("id;x\n1;1,234\n2;2,500\n", "'1,234' in data row 1, whose mark may be for thousands; pass --decimal"),
         ("id,d\n1,01/02/2024\n2,03/04/2024\n", "may be day or month first"),
+        ("id,d\n1,30/04/2024\n2,31/04/2024\n", "its dates fit no one format"),
         ("id,d\n1,2024-01-02\n2,soon\n3,2024-01-03\n", "'soon' in data row 2"),
     ],
 )

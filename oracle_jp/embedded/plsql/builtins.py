@@ -89,10 +89,16 @@ def replace(text: str | None, old: str | None, new: str | None = None) -> str | 
 
 def like(text: str, pattern: str, escape: str | None = None) -> bool:
     pieces = re.findall(f"{re.escape(escape)}.|." if escape else ".", pattern, re.S)
-    wildcards = {"%": ".*", "_": "."}
-    return (
-        re.fullmatch("".join(wildcards.get(piece) or re.escape(piece[-1]) for piece in pieces), text, re.S) is not None
-    )
+    stretches = [""]
+    for piece in pieces:
+        if piece == "%":
+            stretches.append("")
+        else:
+            stretches[-1] += "." if piece == "_" else re.escape(piece[-1])
+    # The first place that an inner stretch fits is as good as any, and trying others takes exponential time.
+    inner = "".join(f"(?>.*?{stretch})" for stretch in stretches[1:-1])
+    last = f".*{stretches[-1]}" if len(stretches) > 1 else ""
+    return re.fullmatch(stretches[0] + inner + last, text, re.S) is not None
 
 
 def _case(convert: Callable[[str], str]) -> Callable[[str], str]:

@@ -53,6 +53,8 @@ def ordered_aggregate(name: str, arguments: list[Sql], keys: list[Sql], order: s
     _check_count(name, arguments)
     if name not in _ORDERED:
         raise not_modelled(f"{name} with WITHIN GROUP")
+    if name == "PERCENTILE_CONT" and not keys[0].type.is_numeric:
+        raise not_modelled(f"{name} of a {keys[0].type.kind}")
     if name != "LISTAGG":
         result = keys[0].type if name == "PERCENTILE_DISC" or keys[0].type == DOUBLE else NUMBER
         return Sql(f"{name}({arguments[0]}) WITHIN GROUP ({order})", result)

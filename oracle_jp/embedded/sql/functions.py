@@ -13,6 +13,7 @@ from ..datatypes import (
     DOUBLE,
     INTEGER,
     INTERVAL,
+    LONGEST_PLSQL_TEXT,
     NUMBER,
     TEXT,
     TIMESTAMP,
@@ -133,7 +134,7 @@ def _decode(subject: Sql, search: Sql, result: Sql, *rest: Sql) -> Sql:
 
 def _substr(text: Sql, start: Sql, length: Sql | None = None) -> Sql:
     text, first = as_text(text), _whole(start)
-    if not (start.literal and start.literal > 0):
+    if not (isinstance(start.literal, int) and start.literal > 0):
         first = (
             f"CASE WHEN {first} = 0 THEN 1 WHEN {first} > 0 THEN {first} "
             f"WHEN -{first} <= length({text}) THEN length({text}) + {first} + 1 END"
@@ -153,7 +154,9 @@ def _instr(text: Sql, sought: Sql, start: Sql = ONE) -> Sql:
 
 
 def _pad(name: str, text: Sql, width: Sql, filler: Sql = BLANK) -> Sql:
-    return text_result(f"{name}({as_text(text)}, {_whole(width)}::INTEGER, {as_text(filler)})")
+    too_wide = raising("ORA-03001", f"the embedded runner does not model padding past {LONGEST_PLSQL_TEXT} characters")
+    checked = f"CASE WHEN {_whole(width)} > {LONGEST_PLSQL_TEXT} THEN {too_wide} ELSE {_whole(width)}::INTEGER END"
+    return text_result(f"{name}({as_text(text)}, {checked}, {as_text(filler)})")
 
 
 def _text(template: str, *arguments: Sql) -> Sql:
@@ -174,7 +177,7 @@ _UNICODE_CLASSES = {
 
 def _pattern(subject: Sql, pattern: Sql, flags: Sql) -> str:
     """Oracle's character classes cover every alphabet; RE2's classes of the same names cover only ASCII."""
-    if flags is not SQL_NULL and not (flags.literal and set(flags.literal) <= set("icnm")):
+    if flags is not SQL_NULL and not (isinstance(flags.literal, str) and set(flags.literal) <= set("icnm")):
         raise not_modelled("these regular expression flags")
     modes = (flags.literal or "").replace("c", "").replace("n", "s")
     if isinstance(pattern.literal, str):

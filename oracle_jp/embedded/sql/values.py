@@ -19,6 +19,7 @@ from ..errors import OracleError, not_modelled
 
 DECIMAL_MARK = "coalesce(getvariable('decimal_mark'), '.')"
 _MICROSECONDS_A_DAY = "86400000000"
+_LONGEST_TRANSLATION = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,11 @@ class Sql:
     # A NUMBER that Oracle works out in decimal and DuckDB in binary.
     is_inexact: bool = False
     is_bind: bool = False
+
+    def __post_init__(self) -> None:
+        # A check repeats its operand, so the text of nested checks grows exponentially.
+        if len(self.text) > _LONGEST_TRANSLATION:
+            raise not_modelled("an expression this long or this deeply nested")
 
     def __str__(self) -> str:
         return self.text
