@@ -7,6 +7,8 @@ create or replace package body jp_c2p as
   c_usual_subclusters constant pls_integer := 100;
   c_most_chosen_clusters constant pls_integer := 20;
   c_clear_jump constant binary_double := 1.3d;
+  -- The sums of one query block must fit in a database block (ORA-01467).
+  c_slice_columns constant pls_integer := 128;
 
   -- Centres are numbered from 1 here. squares holds the squared distance of i and j at (i - 1) * count + j.
   type t_centres is record (point_ids jp_heap.t_wholes, weights jp_heap.t_doubles, squares jp_heap.t_doubles);
@@ -14,20 +16,26 @@ create or replace package body jp_c2p as
 
   -- Sums run in the order of point_id, since the last bit of a centre could break a tie.
   function centres_sql(p_points in varchar2, p_width in pls_integer) return clob is
-    c_group constant varchar2(200) :=
-      ' over (partition by g.group_id order by p.point_id rows between unbounded preceding and current row)';
+    c_order constant varchar2(100) := ' over (partition by group_id order by point_id';
+    c_so_far constant varchar2(200) := c_order || ' rows between unbounded preceding and current row)';
+    l_sums clob := ',
+      lead(point_id)' || c_order || ') as next_id,
+      min(point_id)' || c_so_far || ' as first_id,
+      sum(weight)' || c_so_far || ' as row_count';
+    l_rows clob := '
+      select /*+ ' || jp_space.streaming('p', 'g') || ' */ g.group_id, p.*
+      from ' || p_points || ' p
+      join jp_work_groups g on g.point_id = p.point_id';
   begin
-    return '
-      select first_id, weight, ' || jp_work.repeated('x# / weight', p_width) || '
-      from (
-        select /*+ ' || jp_space.streaming('p', 'g') || ' */
-          lead(p.point_id) over (partition by g.group_id order by p.point_id) as next_id,
-          min(p.point_id)' || c_group || ' as first_id,
-          sum(p.weight)' || c_group || ' as weight,
-          ' || jp_work.repeated('sum(p.x# * p.weight)' || c_group || ' as x#', p_width) || '
-        from ' || p_points || ' p
-        join jp_work_groups g on g.point_id = p.point_id
-      )
+    for i in 1 .. p_width loop
+      l_sums := l_sums || (', sum(x' || i || ' * weight)' || c_so_far || ' as sum' || i);
+      if mod(i, c_slice_columns) = 0 or i = p_width then
+        l_rows := 'select r.*' || l_sums || ' from (' || l_rows || ') r';
+        l_sums := null;
+      end if;
+    end loop;
+    return 'select first_id, row_count, ' || jp_work.repeated('sum# / row_count', p_width) || '
+      from (' || l_rows || ')
       where next_id is null';
   end centres_sql;
 

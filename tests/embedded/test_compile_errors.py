@@ -67,6 +67,12 @@ SQL = {
     "select list_value(1) from dual": 904,
     "select to_vector('[1]') from dual": 904,
     "insert into t values (1)": 947,
+    # Oracle would ignore these three hints, and may or may not have room for the sums.
+    "select /*+ leading(x t) */ 1 from t x, t y": 3001,
+    "select /*+ use_hash(y) */ 1 from (select x.a from t x join t y on y.a = x.a)": 3001,
+    "merge /*+ use_hash(t s) */ into t using dual d on (t.a = 1) when matched then update set t.b = 2": 3001,
+    f"select {', '.join(f'sum(a + {n})' for n in range(225))} from t group by s": 3001,
+    f"select {', '.join(f'sum(a + {n}) over ()' for n in range(225))} from t": 3001,
 }
 
 HEAD = """

@@ -172,6 +172,13 @@ def test_c2p_equals_the_reference(database, seed, clusters, subclusters, standin
     check_labels(run.cluster_ids(), reference_c2p(points, weights, **options), weights)
 
 
+def test_c2p_takes_the_means_of_its_widest_rows(database):
+    points = np.unique(make_blobs(40, n_features=256, centers=3, cluster_std=20, random_state=0)[0], axis=0)
+    weights, options = np.ones(len(points), int), {"clusters": 3, "subclusters": 6, "representatives": 2}
+    run = database.cluster(points, method="c2p", scale="none", **options)
+    check_labels(run.cluster_ids(), reference_c2p(points, weights, **options), weights)
+
+
 def test_c2p_gives_as_many_clusters_as_it_can(database):
     run = database.cluster(np.array([[2.0], [2], [8]]), method="c2p", clusters=3)
     assert run.cluster_ids().tolist() == [1, 1, 2]

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..catalog import Schema, SchemaObject, physical
@@ -9,7 +10,7 @@ from ..datatypes import INTEGER, Type, common_type
 from ..errors import OracleError, not_modelled
 from ..parser import parse
 from ..syntax import Node, name_path, sql_name
-from . import aggregates
+from . import aggregates, hints
 from .expressions import ExpressionTranslator
 from .scope import Scope, Source, Variables
 from .values import Sql, as_number, comparable, string
@@ -17,6 +18,8 @@ from .values import Sql, as_number, comparable, string
 Columns = list[tuple[str, Type]]
 _SET_OPERATORS = {"UNION": "UNION", "MINUS": "EXCEPT", "INTERSECT": "INTERSECT"}
 MOST_COLUMNS = 1000
+# The aggregates of a query block must fit in one database block. This allows 36 bytes each in the usual 8 KB.
+_MOST_GROUP_FUNCTIONS = 224
 
 
 @dataclass
@@ -131,6 +134,7 @@ class QueryTranslator(ExpressionTranslator):
             rows = self._levels(sources, connect_by, scope)
         else:
             rows = " CROSS JOIN ".join(self._joined(source, scope) for source in sources)
+        hints.check_aliases(hint, [source.name for source in scope.sources])
         filters, most_rows = self.filters(where, scope)
         rows += filters
         if most_rows:
@@ -142,6 +146,8 @@ class QueryTranslator(ExpressionTranslator):
                 raise not_modelled("ROWNUM beside ORDER BY or GROUP BY", node.line)
         if not group_by and set(aggregates.outermost(items)) == {"aggregate", "subquery"}:
             raise OracleError("ORA-00937", "a subquery beside an aggregate is not a single-group function", node.line)
+        if len(set(_group_functions(items))) > _MOST_GROUP_FUNCTIONS:
+            raise not_modelled(f"over {_MOST_GROUP_FUNCTIONS} aggregates, which may not fit in a block (ORA-01467)")
         outputs = self._outputs(items, scope)
         listed = ", ".join(f"{value} AS c{position}" for position, (_, value) in enumerate(outputs))
         text = f"SELECT {distinct or ''} {listed} FROM {rows}"
@@ -311,6 +317,16 @@ def renamed(columns: Columns, names: Node | None) -> Columns:
 def comparable_columns(outputs: list[tuple[str, Sql]]) -> None:
     for _, value in outputs:
         comparable([value])
+
+
+def _group_functions(node: Node) -> Iterator[str]:
+    """The text of each aggregate or analytic call outside subqueries."""
+    if node.data == "call" and node[0][-1] in aggregates.AGGREGATES | aggregates.ANALYTIC_ONLY:
+        yield repr(node)
+    elif node.data != "query":
+        for child in node:
+            if isinstance(child, Node):
+                yield from _group_functions(child)
 
 
 def _positional(alias: str, columns: Columns) -> list[tuple[str, Sql]]:

@@ -6,6 +6,7 @@ from ..catalog import Column, Schema, SchemaObject, physical
 from ..datatypes import Type
 from ..errors import OracleError
 from ..syntax import Node, sql_name
+from . import hints
 from .queries import Columns, QueryTranslator
 from .scope import Scope, Source, Variables
 from .values import Sql, convert, raising
@@ -94,6 +95,7 @@ class StatementTranslator(QueryTranslator):
         hint, name, alias, source, on, *actions = node
         table, scope = self._target(name, alias)
         rows = self.source(source, scope)
+        hints.check_aliases(hint, [each.name for each in scope.sources])
         match = self.condition(on, scope)
         text, guard = f"MERGE INTO {table.location} target USING {rows} ON {match}", None
         for action in actions:
