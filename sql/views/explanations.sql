@@ -1,6 +1,6 @@
--- The first of several identical rows stands for all.
+-- The first of several identical rows stands for all. For the hints, see scores.sql.
 create or replace view jp_examples as
-select r.current_name as run_name, e.cluster_id, e.example_kind, e.example_rank, p.row_key,
+select /*+ ordered */ r.current_name as run_name, e.cluster_id, e.example_kind, e.example_rank, p.row_key,
   case when e.distance < 1e125d then cast(e.distance as number) end as distance
 from jp_run_data r
 join jp_example_data e on e.run_id = r.run_id
@@ -66,17 +66,18 @@ join jp_trait_data t on t.run_id = r.run_id
 where r.current_name is not null and t.trait_rank is not null;
 
 create or replace view jp_outlier_scores as
-select r.current_name as run_name, w.row_key, l.cluster_id, cast(s.outlier_score as number) as outlier_score, s.k,
+select /*+ ordered */
+  r.current_name as run_name, w.row_key, l.cluster_id, cast(s.outlier_score as number) as outlier_score, s.k,
   w.row_order
 from jp_run_data r
-join jp_outlier_score_data s on s.run_id = r.run_id
+join jp_row_data w on w.dataset_id = r.dataset_id
+join jp_outlier_score_data s on s.run_id = r.run_id and s.point_id = w.point_id
 join jp_label_data l on l.run_id = s.run_id and l.point_id = s.point_id
-join jp_row_data w on w.dataset_id = r.dataset_id and w.point_id = s.point_id
 where r.current_name is not null;
 
 -- row_count is the number of identical rows at the point.
 create or replace view jp_plot_points as
-select r.current_name as run_name, p.row_key, l.cluster_id, p.weight as row_count, d.x, d.y
+select /*+ ordered */ r.current_name as run_name, p.row_key, l.cluster_id, p.weight as row_count, d.x, d.y
 from jp_run_data r
 join jp_plot_data d on d.run_id = r.run_id
 join jp_label_data l on l.run_id = d.run_id and l.point_id = d.point_id
