@@ -18,6 +18,7 @@ begin
     jp_click
     jp_closest
     jp_coarse
+    jp_collation
     jp_columns
     jp_components
     jp_contrast
@@ -174,6 +175,7 @@ end;
 
 @@core/jp_error.pks
 @@core/jp_format.pks
+@@core/jp_collation.pks
 @@core/jp_names.pks
 @@core/jp_options.pks
 @@core/jp_purge.pks
@@ -297,6 +299,7 @@ end;
 
 @@core/jp_error.pkb
 @@core/jp_format.pkb
+@@core/jp_collation.pkb
 @@core/jp_names.pkb
 @@core/jp_options.pkb
 @@core/jp_purge.pkb

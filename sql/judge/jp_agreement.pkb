@@ -9,34 +9,36 @@ create or replace package body jp_agreement as
     p_key in jp_table.t_column,
     p_class in jp_table.t_column
   ) is
+    l_row_count number(18);
     l_ambiguous pls_integer;
   begin
     if p_class.family not in ('number', 'text') then
       jp_error.fail(jp_error.c_wrong_kind, 'column ' || p_class.column_name || ' is ' || p_class.declared_type
         || '; classes must be numbers or text');
     end if;
+    jp_work.clear('jp_work_texts');
+    l_row_count := jp_collation.copy_as_caller(
+      'insert into jp_work_texts (row_key, content)
+      select ' || jp_table.key_text_sql(p_key) || ', ' || jp_table.key_text_sql(p_class) || '
+      from ' || jp_table.name_sql(p_table) || ' s'
+    );
+    jp_work.filled('jp_work_texts');
     jp_work.clear('jp_work_matches');
     -- A key repeats in a source in long form.
-    execute immediate
-      'insert into jp_work_matches (cluster_id, class_value, row_count, is_ambiguous)
-      select /*+ use_hash(w c l) */
-        coalesce(l.cluster_id, 0), c.class_value, count(*),
-        max(case when c.class_value = c.last_class then 0 else 1 end)
-      from jp_row_data w
-      join (
-        select row_key, min(class_value) as class_value, max(class_value) as last_class
-        from (
-          select ' || jp_table.key_text_sql(p_key) || ' as row_key,
-            ' || jp_table.key_text_sql(p_class) || ' as class_value
-          from ' || jp_table.name_sql(p_table) || ' s
-        )
-        where class_value is not null
-        group by row_key
-      ) c on c.row_key = w.row_key
-      left join jp_label_data l on l.run_id = :run_id and l.point_id = w.point_id
-      where w.dataset_id = :dataset_id
-      group by coalesce(l.cluster_id, 0), c.class_value'
-      using p_run.run_id, p_run.dataset_id;
+    insert into jp_work_matches (cluster_id, class_value, row_count, is_ambiguous)
+    select /*+ use_hash(w c l) */
+      coalesce(l.cluster_id, 0), c.class_value, count(*),
+      max(case when c.class_value = c.last_class then 0 else 1 end)
+    from jp_row_data w
+    join (
+      select t.row_key, min(t.content) as class_value, max(t.content) as last_class
+      from jp_work_texts t
+      where t.content is not null
+      group by t.row_key
+    ) c on c.row_key = w.row_key
+    left join jp_label_data l on l.run_id = p_run.run_id and l.point_id = w.point_id
+    where w.dataset_id = p_run.dataset_id
+    group by coalesce(l.cluster_id, 0), c.class_value;
     jp_work.filled('jp_work_matches');
     select max(m.is_ambiguous) into l_ambiguous from jp_work_matches m;
     if l_ambiguous = 1 then

@@ -27,7 +27,9 @@ create or replace package body jp_columns as
     for i in 1 .. l_markers.count loop
       l_marker := jp_names.unquoted(l_markers(i));
       if not p_is_number and l_marker is not null then
-        l_sql := 'nullif(' || l_sql || ', ' || sys.dbms_assert.enquote_literal(replace(l_marker, '''', '''''')) || ')';
+        -- ENQUOTE_LITERAL would take a marker's own outer quotes for those of the literal.
+        l_marker := sys.dbms_assert.enquote_literal('''' || replace(l_marker, '''', '''''') || '''');
+        l_sql := 'nullif(' || l_sql || ', ' || l_marker || ')';
       elsif jp_format.number_from(l_marker) is not null then
         l_sql := 'nullif(' || l_sql || ', ' || jp_format.literal(jp_format.number_from(l_marker)) || ')';
       end if;
@@ -73,8 +75,7 @@ create or replace package body jp_columns as
         when ' || l_text || ' is not null then binary_double_nan end';
     end if;
     if p_feature.vector_name is not null then
-      l_column := 'json_value(from_vector(s.' || jp_names.quoted(p_feature.vector_name) || ' returning clob), ''$['
-        || (p_feature.element_number - 1) || ']'' returning binary_double)';
+      l_column := jp_table.element_sql(p_feature);
     end if;
     -- Adding 0 turns -0 into 0.
     return without_markers('cast(' || l_column || ' as binary_double) + 0d', true, p_options);

@@ -86,11 +86,12 @@ create or replace package body jp_pairs as
       else 'VARCHAR2(4000)'
     end;
     jp_work.clear('jp_work_given');
-    execute immediate
+    l_row_count := jp_collation.copy_as_caller(
       'insert into jp_work_given (row_key, other_key, amount)
       select ' || jp_table.key_text_sql(l_columns(1)) || ', ' || jp_table.key_text_sql(l_columns(2)) || ', '
         || jp_columns.value_sql(l_columns(3), p_dataset.options) || '
-      from ' || jp_table.name_sql(p_table) || ' s';
+      from ' || jp_table.rows_sql(p_table) || ' s'
+    );
     jp_work.filled('jp_work_given');
     check_values(p_dataset, l_columns);
 

@@ -55,12 +55,12 @@ create or replace package body jp_rows as
     if p_key.family = 'text' then
       l_order := 'nlssort(' || l_order || ', ''NLS_SORT = BINARY'')';
     end if;
-    execute immediate
+    l_row_count := jp_collation.copy_as_caller(
       'insert into ' || p_into || '
       select row_number() over (order by ' || l_order || '), '
         || jp_table.key_text_sql(p_key) || ', ' || p_values || '
-      from ' || jp_table.name_sql(p_table) || ' s';
-    l_row_count := sql%rowcount;
+      from ' || jp_table.rows_sql(p_table) || ' s'
+    );
     jp_work.filled(p_into);
     check_count(l_row_count, p_least_rows);
     check_keys(p_key, p_into, l_row_count, p_keys_repeat);

@@ -105,6 +105,34 @@ create or replace package body jp_table as
     return l_element;
   end element_of;
 
+  function array_name(p_vector_name in varchar2) return varchar2 is
+    l_array constant t_column := element_of(p_vector_name, 0);
+  begin
+    return jp_names.quoted(l_array.column_name);
+  end array_name;
+
+  -- Each vector becomes a JSON array once, where NO_MERGE keeps that from being done again for every element.
+  function rows_sql(p_table in t_table) return varchar2 is
+    l_arrays varchar2(32767);
+  begin
+    for i in 1 .. p_table.column_list.count loop
+      if p_table.column_list(i).declared_type like 'VECTOR%' then
+        l_arrays := l_arrays || ', json(from_vector(t.' || jp_names.quoted(p_table.column_list(i).column_name)
+          || ' returning clob)) as ' || array_name(p_table.column_list(i).column_name);
+      end if;
+    end loop;
+    if l_arrays is null then
+      return name_sql(p_table);
+    end if;
+    return '(select /*+ no_merge */ t.*' || l_arrays || ' from ' || name_sql(p_table) || ' t)';
+  end rows_sql;
+
+  function element_sql(p_element in t_column) return varchar2 is
+  begin
+    return 'json_value(s.' || array_name(p_element.vector_name) || ', ''$[' || (p_element.element_number - 1)
+      || ']'' returning binary_double)';
+  end element_sql;
+
   -- Its column_name is null unless p_name is an element's name, as a run stores it.
   function element_named(p_table in t_table, p_name in varchar2) return t_column is
     l_number varchar2(3) := regexp_substr(p_name, '\[([1-9][0-9]{0,2})\]"$', 1, 1, 'c', 1);

@@ -28,6 +28,10 @@ create or replace package jp_table authid current_user as
   /** The table's name, ready for SQL. */
   function name_sql(p_table in t_table) return varchar2;
 
+  /** As name_sql, but such that element_sql can read an element of a VECTOR column from it, under the alias s. */
+  function rows_sql(p_table in t_table) return varchar2;
+  function element_sql(p_element in t_column) return varchar2;
+
   /**
    * The column that p_name means. In double quotes it must match exactly. Otherwise case does not matter.
    *

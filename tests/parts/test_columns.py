@@ -80,7 +80,7 @@ def test_a_stray_word_names_its_cell(database):
     columns = {"amount": [*NUMBERS[:5], "n/a", *NUMBERS[6:]], "colour": COLOURS}
     with pytest.raises(JpError, match="AMOUNT holds numbers, but 'n/a' in the row with ID '5'"):
         build(database, columns)
-    assert treatments(build(database, columns, missing="it's, n/a"))["amount"] == "number"
+    assert treatments(build(database, columns, missing="it's, 'none', n/a"))["amount"] == "number"
     assert database.validate("t").passed
     assert treatments(build(database, columns, categories="amount"))["amount"] == "category"
 

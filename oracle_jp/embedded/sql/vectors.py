@@ -8,7 +8,7 @@ from ..errors import OracleError, not_modelled
 from ..syntax import Node
 from .values import Sql
 
-NAMES = frozenset({"VECTOR_DISTANCE", "TO_VECTOR", "FROM_VECTOR", "VECTOR_DIMENSION_COUNT", "VECTOR_NORM"})
+NAMES = frozenset({"VECTOR_DISTANCE", "TO_VECTOR", "FROM_VECTOR", "VECTOR_DIMENSION_COUNT", "VECTOR_NORM", "JSON"})
 JSON_NAMES = frozenset({"JSON_ARRAY", "JSON_VALUE"})
 _DISTANCES = {
     "EUCLIDEAN": "{0}_distance({1}, {2})",
@@ -24,6 +24,9 @@ def call(name: str, arguments: Node, returning: str | None, translate: Callable[
         size = translate(arguments[1]).literal if len(arguments.children) > 1 else None
         result = Type("vector", size, 64 if "FLOAT64" in repr(arguments[2:]) else 32)
         return Sql(f"({first}::{result.duckdb})", result)
+    if name == "JSON":
+        # The only JSON here is an array of numbers, which is held as a vector is.
+        return Sql(f"({first}::DOUBLE[])", Type("vector", None, 64))
     if first.type.kind != "vector":
         raise OracleError("ORA-00932", f"inconsistent datatypes: {name} takes a vector")
     family = "array" if first.type.size else "list"
@@ -44,6 +47,6 @@ def json_call(name: str, arguments: list[Sql], returning: str | None) -> Sql:
         numbers = f"list_filter([{', '.join(map(str, arguments))}], lambda number: number IS NOT NULL)"
         return Sql(f"replace({numbers}::VARCHAR, ' ', '')", CLOB)
     element = re.fullmatch(r"\$\[(\d+)\]", str(arguments[-1].literal)) if len(arguments) == 2 else None
-    if name == "JSON_VALUE" and returning == "BINARY_DOUBLE" and element and arguments[0].type.is_text:
+    if name == "JSON_VALUE" and returning == "BINARY_DOUBLE" and element:
         return Sql(f"list_extract(TRY_CAST({arguments[0]} AS DOUBLE[]), {int(element[1]) + 1})", DOUBLE)
     raise not_modelled(f"{name} of anything but an array of numbers")

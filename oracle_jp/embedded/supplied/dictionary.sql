@@ -65,6 +65,9 @@ select 'USERS' as tablespace_name, 'PERMANENT' as contents from dual union all s
 /
 create view user_ts_quotas as select tablespace_name, 0 as bytes, -1 as max_bytes from user_tablespaces
 /
+create view nls_session_parameters as
+select 'NLS_SORT' as parameter, sys_context('userenv', 'nls_sort') as value from dual
+/
 create view session_privs as
 select 'CREATE ' || regexp_substr('SESSION TABLE VIEW SEQUENCE PROCEDURE JOB', '\w+', 1, level) as privilege
 from dual connect by level <= 6
