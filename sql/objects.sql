@@ -7,6 +7,7 @@ begin
     jp_agreement
     jp_allotment
     jp_amoeba
+    jp_argument
     jp_automatic
     jp_bisect
     jp_bridges
@@ -183,11 +184,13 @@ end;
 @@core/jp_scratch.pks
 @@core/jp_recovery.pks
 @@core/jp_journal.pks
+@@source/jp_random.pks
 @@core/jp_run.pks
 @@core/jp_work.pks
+@@core/jp_argument.pks
 @@core/jp_result.pks
-@@structures/jp_union.pks
 @@structures/jp_heap.pks
+@@structures/jp_union.pks
 @@source/jp_metric.pks
 @@source/jp_table.pks
 @@source/jp_rows.pks
@@ -307,8 +310,10 @@ end;
 @@core/jp_scratch.pkb
 @@core/jp_recovery.pkb
 @@core/jp_journal.pkb
+@@source/jp_random.pkb
 @@core/jp_run.pkb
 @@core/jp_work.pkb
+@@core/jp_argument.pkb
 @@core/jp_result.pkb
 @@structures/jp_union.pkb
 @@structures/jp_heap.pkb

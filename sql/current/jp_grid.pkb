@@ -96,9 +96,9 @@ create or replace package body jp_grid as
     for i in 1 .. l_width loop
       l_columns(i) := i;
     end loop;
-    l_count := jp_space.added(l_marks,
+    jp_space.add_rows(l_marks,
       marks_sql(p_few || ' f join jp_work_grid_tries g on g.point_id = f.point_id', l_columns));
-    l_count := jp_space.added(l_targets, '
+    jp_space.add_rows(l_targets, '
       select /*+ leading(g p m) use_nl(p) use_hash(m) swap_join_inputs(m) */
         p.point_id, m.*, ' || jp_work.repeated('p.x#', l_width) || '
       from ' || p_dataset.points_table || ' p
@@ -114,7 +114,7 @@ create or replace package body jp_grid as
       return false;
     end if;
     jp_run.figure('distances computed', l_count);
-    l_count := jp_space.added('jp_work_neighbours', '
+    jp_space.add_rows('jp_work_neighbours', '
       select point_id, neighbour_id, neighbour_rank, distance
       from (
         select
@@ -176,7 +176,7 @@ create or replace package body jp_grid as
     if l_left > 0 then
       jp_space.refill('jp_work_grid_lists', 'select * from jp_work_neighbours');
       jp_search.nearest(p_dataset, p_k, p_few);
-      l_left := jp_space.added('jp_work_neighbours', 'select * from jp_work_grid_lists');
+      jp_space.add_rows('jp_work_neighbours', 'select * from jp_work_grid_lists');
     end if;
     jp_work.filled('jp_work_neighbours');
   end nearest;

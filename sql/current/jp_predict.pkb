@@ -55,7 +55,7 @@ create or replace package body jp_predict as
 
   -- Fills jp_work_neighbours with the lists of the points in jp_work_gauges.
   procedure list_gauges(p_run in jp_run_data%rowtype, p_dataset in jp_dataset_data%rowtype) is
-    l_points varchar2(128);
+    l_gauge_count pls_integer;
   begin
     if p_run.graph_id is not null then
       jp_work.clear('jp_work_neighbours');
@@ -67,14 +67,13 @@ create or replace package body jp_predict as
         and n.point_id in (select /*+ hash_sj */ b.point_id from jp_work_gauges b);
       jp_work.filled('jp_work_neighbours');
     else
-      l_points := jp_work.shaped_table('gauges', p_dataset.dimensions, jp_rows.point_columns(p_dataset.dimensions));
-      execute immediate 'insert into ' || l_points || '
-        select p.*
-        from ' || p_dataset.points_table || ' p
-        where p.point_id in (select /*+ hash_sj */ point_id from jp_work_gauges)';
-      if sql%rowcount > 0 then
-        jp_work.filled(l_points);
-        jp_search.nearest(p_dataset, least(c_reach_neighbours, p_dataset.point_count - 1), l_points);
+      select count(*) into l_gauge_count from jp_work_gauges;
+      if l_gauge_count > 0 then
+        jp_search.nearest(
+          p_dataset,
+          least(c_reach_neighbours, p_dataset.point_count - 1),
+          jp_rows.subset(p_dataset, 'gauges', 'select /*+ hash_sj */ point_id from jp_work_gauges')
+        );
       end if;
     end if;
   end list_gauges;
@@ -123,14 +122,14 @@ create or replace package body jp_predict as
 
   procedure by_nearest_within(
     p_run_id in pls_integer,
+    p_dataset in jp_dataset_data%rowtype,
     p_queries in varchar2,
     p_targets in varchar2,
     p_radius in binary_double
   ) is
-    l_dataset constant jp_dataset_data%rowtype := dataset_of(p_run_id);
-    l_radius constant binary_double := p_radius + jp_probe.rounding_of(l_dataset);
+    l_radius constant binary_double := p_radius + jp_probe.rounding_of(p_dataset);
   begin
-    jp_search.nearest(l_dataset, 1, p_queries, p_targets, p_skip_self => false);
+    jp_search.nearest(p_dataset, 1, p_queries, p_targets, p_skip_self => false);
     insert into jp_work_predicted (point_id, cluster_id, distance)
     select /*+ use_hash(n l) */ n.point_id, case when n.distance <= l_radius then l.cluster_id else 0 end, n.distance
     from jp_work_neighbours n
@@ -170,11 +169,8 @@ create or replace package body jp_predict as
     jp_work.begin_call;
     -- First, so that a failure cannot leave the last prediction to be taken for this one.
     execute immediate 'truncate table jp_prediction_data';
-    l_run := jp_run.published(p_name);
-    if l_run.cluster_count is null then
-      jp_error.fail(jp_error.c_missing_stage, 'run ' || jp_format.shown(p_name)
-        || ' has no labels yet; make them with jp.build_labels');
-    elsif p_source is null then
+    l_run := jp_members.labelled_run(p_name);
+    if p_source is null then
       jp_error.fail(jp_error.c_bad_name, 'source is needed: name the table or view that holds the new rows');
     end if;
     begin

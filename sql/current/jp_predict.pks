@@ -46,6 +46,7 @@ create or replace package jp_predict authid current_user as
    */
   procedure by_nearest_within(
     p_run_id in pls_integer,
+    p_dataset in jp_dataset_data%rowtype,
     p_queries in varchar2,
     p_targets in varchar2,
     p_radius in binary_double

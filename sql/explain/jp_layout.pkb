@@ -16,9 +16,7 @@ create or replace package body jp_layout as
     if p_count = p_dataset.point_count and p_run.graph_k >= c_neighbours then
       jp_result.fetch_neighbours(p_run.graph_id, c_neighbours);
     else
-      l_table := jp_work.shaped_table('sample', p_dataset.dimensions, jp_rows.point_columns(p_dataset.dimensions));
-      jp_space.refill(l_table, 'select p.* from ' || p_dataset.points_table
-        || ' p where p.point_id in (select d.point_id from jp_work_drawn d)');
+      l_table := jp_rows.subset(p_dataset, 'sample', 'select d.point_id from jp_work_drawn d');
       jp_search.nearest(p_dataset, least(c_neighbours, p_count - 1), l_table, l_table);
     end if;
   end find_neighbours;

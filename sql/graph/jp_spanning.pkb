@@ -195,8 +195,8 @@ create or replace package body jp_spanning as
   begin
     execute immediate 'select count(*) from ' || l_points into l_count;
     jp_error.check_limit('distinct rows for a spanning tree of such data', l_count, case
-      when not jp_bridges.uses_boxes(p_dataset) then g_most_other_points
-      when p_dataset.dimensions > c_flat_columns then g_most_boxed_points
+      when not jp_bridges.uses_boxes(p_dataset) then c_most_other_points
+      when p_dataset.dimensions > c_flat_columns then c_most_boxed_points
       else g_most_flat_points
     end);
     l_dataset.max_distance := null;

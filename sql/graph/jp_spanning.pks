@@ -2,8 +2,8 @@ create or replace package jp_spanning authid current_user as
 
   /** The most points: with up to 3 coordinates, with up to jp_bridges.c_most_box_columns, and of any other data. */
   g_most_flat_points pls_integer := 10000000;
-  g_most_boxed_points pls_integer := 1000000;
-  g_most_other_points pls_integer := 200000;
+  c_most_boxed_points constant pls_integer := 1000000;
+  c_most_other_points constant pls_integer := 200000;
 
   /**
    * Fills jp_work_spanning with an exact minimum spanning tree of the points: one edge fewer than there are

@@ -282,48 +282,13 @@ create or replace package body jp_rock_merges as
     return l_kept;
   end steps_by_modularity;
 
-  function steps_by_count(
-    p_steps in t_steps,
-    p_weights in jp_heap.t_doubles,
-    p_clusters in pls_integer,
-    p_min_size in number
-  ) return pls_integer is
-    l_sizes jp_heap.t_doubles := p_weights;
-    l_count pls_integer := 0;
-    l_most pls_integer;
-    l_kept pls_integer := 0;
-    l_low pls_integer;
-    l_high pls_integer;
-
-    function counted(p_place in pls_integer) return pls_integer is
-    begin
-      return case when l_sizes(p_place) >= p_min_size then 1 else 0 end;
-    end counted;
-  begin
-    for place in 1 .. l_sizes.count loop
-      l_count := l_count + counted(place);
-    end loop;
-    l_most := least(l_count, p_clusters);
-    for step in 1 .. p_steps.count loop
-      l_low := trunc(p_steps(step).pair / c_pair_base);
-      l_high := mod(p_steps(step).pair, c_pair_base);
-      l_count := l_count - counted(l_low) - counted(l_high);
-      l_sizes(l_low) := l_sizes(l_low) + l_sizes(l_high);
-      l_count := l_count + counted(l_low);
-      if l_count >= l_most then
-        l_most := least(l_count, p_clusters);
-        l_kept := step;
-      end if;
-    end loop;
-    return l_kept;
-  end steps_by_count;
-
   procedure merge_points(p_exponent in binary_double, p_clusters in pls_integer, p_min_size in number) is
     l_point_ids jp_heap.t_wholes;
     l_weights jp_heap.t_doubles;
     l_groups jp_heap.t_wholes;
     l_merges t_merges;
-    l_pair pls_integer;
+    l_lows jp_heap.t_wholes;
+    l_highs jp_heap.t_wholes;
     l_kept pls_integer;
   begin
     select p.point_id, cast(p.weight as binary_double)
@@ -331,16 +296,19 @@ create or replace package body jp_rock_merges as
     from jp_work_rock_points p
     order by p.place;
     l_merges := all_merges(p_exponent, l_weights);
+    for step in 1 .. l_merges.steps.count loop
+      l_lows(step) := trunc(l_merges.steps(step).pair / c_pair_base);
+      l_highs(step) := mod(l_merges.steps(step).pair, c_pair_base);
+    end loop;
     l_kept := case
       when p_clusters is null then steps_by_modularity(l_merges)
-      else steps_by_count(l_merges.steps, l_weights, p_clusters, p_min_size)
+      else jp_union.joins_to_keep(l_lows, l_highs, l_weights, p_min_size, p_clusters)
     end;
     jp_run.figure('merges', l_kept);
 
     l_groups := l_point_ids;
     for step in reverse 1 .. l_kept loop
-      l_pair := l_merges.steps(step).pair;
-      l_groups(mod(l_pair, c_pair_base)) := l_groups(trunc(l_pair / c_pair_base));
+      l_groups(l_highs(step)) := l_groups(l_lows(step));
     end loop;
     jp_work.clear('jp_work_groups');
     forall i in 1 .. l_groups.count

@@ -117,7 +117,7 @@ create or replace package body jp_afc as
     l_gap binary_double;
     l_longest binary_double;
   begin
-    jp_error.check_limit('distinct rows for afc', p_dataset.point_count, g_most_points);
+    jp_error.check_limit('distinct rows for afc', p_dataset.point_count, c_most_points);
     jp_run.stage('spanning tree');
     jp_spanning.build(p_dataset);
     jp_run.stage('labels');
@@ -213,12 +213,9 @@ create or replace package body jp_afc as
     l_gap binary_double;
   begin
     jp_run.begin_run(p_name, 'afc', 'jp_afc.run');
-    jp_run.given_number('clusters', p_clusters);
-    jp_run.given_number('seed', p_seed);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('clusters', p_clusters, 1, jp_allotment.c_most_clusters);
-    jp_error.check_whole('seed', p_seed, 0, 2147483647);
-    jp_error.check_whole('min_size', p_min_size, 1);
+    jp_argument.take_whole('clusters', p_clusters, 1, jp_allotment.c_most_clusters);
+    jp_argument.take_seed(p_seed);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     jp_error.check_choice('for afc, metric', lower(p_metric), 'euclidean, sqeuclidean, manhattan');
     jp_error.check_choice('for afc, scale', lower(p_scale), 'auto, max, range, none');
     l_scale := replace(nvl(lower(p_scale), 'max'), 'auto', 'max');
@@ -250,12 +247,7 @@ create or replace package body jp_afc as
       );
     end if;
     l_dataset.max_distance := null;
-    jp_search.nearest(l_dataset, 1, p_queries, l_targets, false);
-    insert into jp_work_predicted (point_id, cluster_id, distance)
-    select /*+ use_hash(n l) */ n.point_id, case when n.distance <= l_reach then l.cluster_id else 0 end, n.distance
-    from jp_work_neighbours n
-    join jp_label_data l on l.run_id = p_run_id and l.point_id = n.neighbour_id;
-    commit;
+    jp_predict.by_nearest_within(p_run_id, l_dataset, p_queries, l_targets, l_reach);
   end predict;
 
 end jp_afc;

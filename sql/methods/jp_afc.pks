@@ -1,7 +1,7 @@
 create or replace package jp_afc authid current_user as
 
   /** The most distinct rows for D-AFC-TC, whose memberships are worked out in memory. See also jp_spanning. */
-  g_most_points pls_integer := 1000000;
+  c_most_points constant pls_integer := 1000000;
 
   /**
    * Viattchenin's allotment among fuzzy clusters. The tolerance of two rows is 1 less their mean absolute difference

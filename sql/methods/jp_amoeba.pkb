@@ -114,10 +114,8 @@ create or replace package body jp_amoeba as
     l_min_size number;
   begin
     jp_run.begin_run(p_name, 'amoeba', 'jp_amoeba.run');
-    jp_run.given_number('levels', p_levels);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('levels', p_levels, 1, c_most_levels);
-    jp_error.check_whole('min_size', p_min_size, 1);
+    jp_argument.take_whole('levels', p_levels, 1, c_most_levels);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     if l_dataset.kind <> 'numeric' or l_dataset.dimensions <> 2 or l_dataset.metric <> 'euclidean' then
       jp_error.fail(jp_error.c_wrong_kind, 'amoeba needs exactly two numeric columns and the metric euclidean');

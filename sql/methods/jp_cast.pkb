@@ -184,13 +184,10 @@ create or replace package body jp_cast as
     l_graph jp_network.t_graph;
   begin
     jp_run.begin_run(p_name, 'cast', 'jp_cast.run');
-    jp_run.given_number('affinity', p_affinity);
-    jp_run.given_number('radius', p_radius);
-    jp_run.given_number('seed', p_seed);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_number('affinity', p_affinity, 0.01, 1);
-    jp_error.check_number('radius', p_radius, 0);
-    jp_error.check_whole('min_size', p_min_size, 1);
+    jp_argument.take_number('affinity', p_affinity, 0.01, 1);
+    jp_argument.take_number('radius', p_radius, 0);
+    jp_argument.take_seed(p_seed);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     jp_run.resolved_number('affinity', l_affinity);
     l_radius := nvl(p_radius, case when l_dataset.metric = 'similarity' then 1 end);

@@ -302,16 +302,11 @@ create or replace package body jp_chameleon as
   begin
     jp_run.begin_run(p_name, 'chameleon', 'jp_chameleon.run');
     jp_stages.accept_k(p_k);
-    jp_run.given_number('clusters', p_clusters);
-    jp_run.given_number('alpha', p_alpha);
-    jp_run.given_number('part_size', p_part_size);
-    jp_run.given_number('min_score', p_min_score);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('clusters', p_clusters, 1, c_most_clusters);
-    jp_error.check_number('alpha', p_alpha, 0, 10);
-    jp_error.check_whole('part_size', p_part_size, 1);
-    jp_error.check_number('min_score', p_min_score, 0);
-    jp_error.check_whole('min_size', p_min_size, 1);
+    jp_argument.take_whole('clusters', p_clusters, 1, c_most_clusters);
+    jp_argument.take_number('alpha', p_alpha, 0, 10);
+    jp_argument.take_whole('part_size', p_part_size, 1);
+    jp_argument.take_number('min_score', p_min_score, 0);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     if p_clusters is not null and p_min_score is not null then
       jp_error.fail(jp_error.c_bad_argument, 'clusters and min_score both say when merging stops; give only one');
     end if;

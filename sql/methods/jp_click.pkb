@@ -63,9 +63,8 @@ create or replace package body jp_click as
     l_clusters jp_heap.t_wholes;
   begin
     jp_run.begin_run(p_name, 'click', 'jp_click.run');
-    jp_run.given_number('seed', p_seed);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('min_size', p_min_size, 1);
+    jp_argument.take_seed(p_seed);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     l_model := jp_mates.fitted(l_dataset, p_seed);
     jp_network.build(l_dataset, jp_mates.chosen_radius(l_model), l_model.log_ratio, l_graph);

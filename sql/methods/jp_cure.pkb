@@ -142,17 +142,12 @@ create or replace package body jp_cure as
     l_clusters jp_closest.t_clusters;
   begin
     jp_run.begin_run(p_name, 'cure', 'jp_cure.run');
-    jp_run.given_number('clusters', p_clusters);
-    jp_run.given_number('representatives', p_representatives);
-    jp_run.given_number('shrink', p_shrink);
-    jp_run.given_number('sample', p_sample);
-    jp_run.given_number('seed', p_seed);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('clusters', p_clusters, 1);
-    jp_error.check_whole('representatives', p_representatives, 1, 100);
-    jp_error.check_number('shrink', p_shrink, 0, 1);
-    jp_error.check_whole('sample', p_sample, 2, c_most_sample);
-    jp_error.check_whole('min_size', p_min_size, 1);
+    jp_argument.take_whole('clusters', p_clusters, 1);
+    jp_argument.take_whole('representatives', p_representatives, 1, 100);
+    jp_argument.take_number('shrink', p_shrink, 0, 1);
+    jp_argument.take_whole('sample', p_sample, 2, c_most_sample);
+    jp_argument.take_seed(p_seed);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     if l_dataset.kind <> 'numeric' or l_dataset.metric <> 'euclidean' then
       jp_error.fail(jp_error.c_wrong_kind, 'cure needs numeric columns and the metric euclidean');

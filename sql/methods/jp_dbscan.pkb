@@ -52,12 +52,9 @@ create or replace package body jp_dbscan as
     l_min_points number := nvl(p_min_points, c_usual_min_points);
   begin
     jp_run.begin_run(p_name, 'dbscan', 'jp_dbscan.run');
-    jp_run.given_number('eps', p_eps);
-    jp_run.given_number('min_points', p_min_points);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('min_size', p_min_size, 1);
-    jp_error.check_number('eps', p_eps, 0);
-    jp_error.check_whole('min_points', p_min_points, 1, case when p_eps is null then c_most_min_points_to_choose end);
+    jp_argument.take_number('eps', p_eps, 0);
+    jp_argument.take_whole('min_points', p_min_points, 1, case when p_eps is null then c_most_min_points_to_choose end);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
 
     jp_run.stage('neighbours');
@@ -93,7 +90,7 @@ create or replace package body jp_dbscan as
       l_dataset, 'cores', 'select /*+ hash_sj */ point_id from jp_core_data where run_id = ' || p_run_id
     );
   begin
-    jp_predict.by_nearest_within(p_run_id, p_queries, l_cores, jp_run.number_setting(p_run_id, 'eps'));
+    jp_predict.by_nearest_within(p_run_id, l_dataset, p_queries, l_cores, jp_run.number_setting(p_run_id, 'eps'));
   end predict;
 
 end jp_dbscan;

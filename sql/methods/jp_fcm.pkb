@@ -98,15 +98,14 @@ create or replace package body jp_fcm as
   begin
     jp_run.begin_run(p_name, 'fcm', 'jp_fcm.run');
     l_plan := jp_means.accepted(p_clusters, p_max_clusters, p_starts, p_seed, p_min_size, p_metric);
-    jp_run.given_number('fuzziness', p_fuzziness);
-    jp_error.check_number('fuzziness', p_fuzziness, 1.05, 10);
+    jp_argument.take_number('fuzziness', p_fuzziness, 1.05, 10);
     jp_run.resolved_number('fuzziness', nvl(p_fuzziness, 2));
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     jp_centres.check_numeric(l_dataset, 'fcm');
     jp_error.check_limit(
       'memberships (distinct rows times clusters) for fcm',
       least(coalesce(p_clusters, p_max_clusters, 10), l_dataset.point_count) * l_dataset.point_count,
-      g_most_memberships
+      c_most_memberships
     );
     l_clusters := jp_means.cluster_count(l_dataset, l_plan, p_clusters, p_max_clusters);
 

@@ -1,7 +1,7 @@
 create or replace package jp_fcm authid current_user as
 
   /** Distinct rows times clusters. */
-  g_most_memberships number(18) := 50000000;
+  c_most_memberships constant number(18) := 50000000;
 
   /**
    * Fuzzy c-means (Bezdek, 1981), started from the best k-means fit. Each row's memberships add up to 1, and its

@@ -4,12 +4,9 @@ create or replace package body jp_hierarchical as
 
   procedure accept_cut(p_clusters in number, p_height in number, p_min_size in number) is
   begin
-    jp_run.given_number('clusters', p_clusters);
-    jp_run.given_number('height', p_height);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('clusters', p_clusters, 1);
-    jp_error.check_number('height', p_height, 0);
-    jp_error.check_whole('min_size', p_min_size, 1);
+    jp_argument.take_whole('clusters', p_clusters, 1);
+    jp_argument.take_number('height', p_height, 0);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     if p_clusters is not null and p_height is not null then
       jp_error.fail(jp_error.c_bad_argument, 'clusters and height both say where to cut; give only one');
     end if;
@@ -73,8 +70,7 @@ create or replace package body jp_hierarchical as
     l_dataset jp_dataset_data%rowtype;
   begin
     jp_run.begin_run(p_name, 'hierarchical', 'jp_hierarchical.run');
-    jp_run.given_text('linkage', p_linkage);
-    jp_error.check_choice('linkage', lower(p_linkage), 'single, complete, average, centroid, ward');
+    jp_argument.take_choice('linkage', p_linkage, 'single, complete, average, centroid, ward');
     accept_cut(p_clusters, p_height, p_min_size);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     jp_error.check_whole('clusters', p_clusters, 1, l_dataset.point_count);

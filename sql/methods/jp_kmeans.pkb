@@ -51,11 +51,9 @@ create or replace package body jp_kmeans as
   begin
     jp_run.begin_run(p_name, 'kmeans', 'jp_kmeans.run');
     l_plan := jp_means.accepted(p_clusters, p_max_clusters, p_starts, p_seed, p_min_size, p_metric);
-    jp_run.given_text('outliers', p_outliers);
-    jp_run.given_text('algorithm', p_algorithm);
+    jp_argument.take_choice('outliers', p_outliers, 'two-phase, filtering, small-clusters');
+    jp_argument.take_choice('algorithm', p_algorithm, 'lloyd, filtering');
     jp_run.given_text('centres', p_centres);
-    jp_error.check_choice('outliers', lower(p_outliers), 'two-phase, filtering, small-clusters');
-    jp_error.check_choice('algorithm', lower(p_algorithm), 'lloyd, filtering');
     l_plan.outliers := lower(p_outliers);
     l_plan.is_filtered := lower(coalesce(p_algorithm, p_outliers, 'lloyd')) = 'filtering';
     if l_plan.is_filtered and l_plan.outliers <> 'filtering' then

@@ -39,21 +39,13 @@ create or replace package body jp_mst as
         <= ' || jp_format.literal(p_factor) || ' * (near_total + far_total)');
   end keep_consistent;
 
-  -- How many of the shortest edges to keep: the most that leave p_clusters parts of p_min_size rows, or, if no
-  -- number does, as many such parts as can be had.
+  -- How many of the shortest edges to keep.
   function kept_count(p_dataset in jp_dataset_data%rowtype, p_clusters in number, p_min_size in number)
     return pls_integer
   is
     l_ones jp_heap.t_wholes;
     l_others jp_heap.t_wholes;
     l_sizes jp_heap.t_doubles;
-    l_parents jp_union.t_parents;
-    l_least constant binary_double := p_min_size;
-    l_large pls_integer;
-    l_best pls_integer;
-    l_kept pls_integer := 0;
-    l_one pls_integer;
-    l_other pls_integer;
   begin
     if p_min_size = 1 then
       return greatest(p_dataset.point_count - p_clusters, 0);
@@ -61,26 +53,7 @@ create or replace package body jp_mst as
     select s.point_id, s.neighbour_id bulk collect into l_ones, l_others from jp_work_spanning s order by s.edge_number;
     execute immediate 'select to_binary_double(weight) from ' || p_dataset.points_table || ' order by point_id'
       bulk collect into l_sizes;
-    execute immediate 'select count(*) from ' || p_dataset.points_table || ' where weight >= :least_rows'
-      into l_large
-      using p_min_size;
-    l_best := least(l_large, p_clusters);
-    for i in 1 .. l_ones.count loop
-      l_one := jp_union.root_of(l_parents, l_ones(i));
-      l_other := jp_union.root_of(l_parents, l_others(i));
-      if l_sizes(l_one) >= l_least and l_sizes(l_other) >= l_least then
-        l_large := l_large - 1;
-      elsif greatest(l_sizes(l_one), l_sizes(l_other)) < l_least and l_sizes(l_one) + l_sizes(l_other) >= l_least then
-        l_large := l_large + 1;
-      end if;
-      l_sizes(l_one) := l_sizes(l_one) + l_sizes(l_other);
-      jp_union.unite(l_parents, l_other, l_one);
-      if l_large >= l_best then
-        l_best := least(l_large, p_clusters);
-        l_kept := i;
-      end if;
-    end loop;
-    return l_kept;
+    return jp_union.joins_to_keep(l_ones, l_others, l_sizes, p_min_size, p_clusters);
   end kept_count;
 
   -- Rows beyond max_distance never join, and nor do sets or texts with nothing in common unless a count is asked for.
@@ -129,14 +102,10 @@ create or replace package body jp_mst as
     l_kept pls_integer;
   begin
     jp_run.begin_run(p_name, 'mst', 'jp_mst.run');
-    jp_run.given_number('clusters', p_clusters);
-    jp_run.given_number('factor', p_factor);
-    jp_run.given_number('depth', p_depth);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('min_size', p_min_size, 1);
-    jp_error.check_whole('clusters', p_clusters, 1);
-    jp_error.check_number('factor', p_factor, 1);
-    jp_error.check_whole('depth', p_depth, 1, c_most_depth);
+    jp_argument.take_whole('clusters', p_clusters, 1);
+    jp_argument.take_number('factor', p_factor, 1);
+    jp_argument.take_whole('depth', p_depth, 1, c_most_depth);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     if p_clusters is not null and coalesce(p_factor, p_depth) is not null then
       jp_error.fail(jp_error.c_bad_argument, 'factor and depth do not apply when clusters is given; leave one out');
     end if;

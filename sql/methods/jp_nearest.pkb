@@ -30,12 +30,9 @@ create or replace package body jp_nearest as
     l_threshold number;
   begin
     jp_run.begin_run(p_name, 'nearest', 'jp_nearest.run');
-    jp_run.given_number('threshold', p_threshold);
-    jp_run.given_number('k', p_k);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('min_size', p_min_size, 1);
-    jp_error.check_number('threshold', p_threshold, 0);
-    jp_error.check_whole('k', p_k, 1, c_most_k);
+    jp_argument.take_number('threshold', p_threshold, 0);
+    jp_argument.take_whole('k', p_k, 1, c_most_k);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     l_k := nvl(p_k, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     jp_error.check_limit('distinct rows for the nearest method', l_dataset.point_count, floor(g_most_points / l_k));
@@ -58,7 +55,9 @@ create or replace package body jp_nearest as
 
   procedure predict(p_run_id in pls_integer, p_queries in varchar2) is
   begin
-    jp_predict.by_nearest_within(p_run_id, p_queries, null, jp_run.number_setting(p_run_id, 'threshold'));
+    jp_predict.by_nearest_within(
+      p_run_id, jp_predict.dataset_of(p_run_id), p_queries, null, jp_run.number_setting(p_run_id, 'threshold')
+    );
   end predict;
 
 end jp_nearest;

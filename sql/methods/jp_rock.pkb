@@ -265,18 +265,14 @@ create or replace package body jp_rock as
   begin
     jp_run.begin_run(p_name, 'rock', 'jp_rock.run');
     jp_run.given_number('theta', p_theta);
-    jp_run.given_number('clusters', p_clusters);
-    jp_run.given_number('sample', p_sample);
-    jp_run.given_number('seed', p_seed);
-    jp_run.given_number('min_size', p_min_size);
+    jp_argument.take_whole('clusters', p_clusters, 1, jp_rock_merges.c_most_points);
+    jp_argument.take_whole('sample', p_sample, 2, jp_rock_merges.c_most_points);
+    jp_argument.take_seed(p_seed);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     if p_theta <= 0 or p_theta >= 1 then
       jp_error.fail(jp_error.c_bad_argument,
         'theta is ' || jp_format.number_text(p_theta) || '; it must be a number above 0 and below 1');
     end if;
-    jp_error.check_whole('clusters', p_clusters, 1, jp_rock_merges.c_most_points);
-    jp_error.check_whole('sample', p_sample, 2, jp_rock_merges.c_most_points);
-    jp_error.check_whole('seed', p_seed, 0, 2147483647);
-    jp_error.check_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options, 'jaccard');
     jp_error.check_limit('distinct rows for the rock method', l_dataset.point_count, c_most_points);
     jp_error.check_whole('clusters', p_clusters, 1, l_dataset.point_count);

@@ -47,8 +47,7 @@ create or replace package body jp_snn as
     jp_run.begin_run(p_name, 'snn', 'jp_snn.run');
     jp_stages.accept_k(p_k);
     jp_stages.accept_thresholds(p_k, p_min_shared, p_min_size);
-    jp_run.given_number('min_points', p_min_points);
-    jp_error.check_whole('min_points', p_min_points, 1);
+    jp_argument.take_whole('min_points', p_min_points, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     l_k := jp_stages.find_neighbours(l_dataset, p_k, p_min_shared);
     jp_error.check_whole('min_shared', p_min_shared, 0, l_k - 1);

@@ -58,8 +58,5 @@ create or replace package jp_numeric authid current_user as
     p_with_spans in boolean
   ) return jp_scaling.t_features;
 
-  /** SQL that selects a copy's rows as points: scaled, and under cosine at length 1 and without rows of zeros. */
-  function points_sql(p_metric in varchar2, p_features in jp_scaling.t_features, p_copy in clob) return clob;
-
 end jp_numeric;
 /

@@ -13,5 +13,19 @@ create or replace package jp_union authid current_user as
   /** Joins the sets of two items under the name of p_into's. Does nothing if they are one set already. */
   procedure unite(p_parents in out nocopy t_parents, p_item in pls_integer, p_into in pls_integer);
 
+  /**
+   * How many of a list of joins to make, in order: the most that leave p_wanted large sets or, if no number does,
+   * as many as can be had. Join i unites p_ones(i) and p_others(i), which are in different sets until then.
+   *
+   * @param p_sizes  the size of each item, from 1; a set is large if its sizes add up to p_least_size or more
+   */
+  function joins_to_keep(
+    p_ones in jp_heap.t_wholes,
+    p_others in jp_heap.t_wholes,
+    p_sizes in jp_heap.t_doubles,
+    p_least_size in binary_double,
+    p_wanted in number
+  ) return pls_integer;
+
 end jp_union;
 /

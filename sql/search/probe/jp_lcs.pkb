@@ -114,7 +114,6 @@ create or replace package body jp_lcs as
   function round_sql(p_state in varchar2) return clob is
     c_passed constant varchar2(100) := 'point_id, neighbour_id, word, rounds_left, characters';
     l_masks clob;
-    l_joins clob;
     l_aliases varchar2(200) := 't' || jp_work.repeated(' m#', c_stride, null);
     l_sql clob;
     l_sum varchar2(200);

@@ -100,13 +100,9 @@ create or replace package body jp_probe as
 
   function ranked_sql(p_found in clob, p_k in pls_integer) return clob is
   begin
-    return '
-      select point_id, neighbour_id, neighbour_rank, distance
-      from (
-        select f.*, row_number() over (partition by f.point_id order by f.distance, f.neighbour_id) as neighbour_rank
-        from (' || p_found || ') f
-      )
-      where neighbour_rank <= ' || to_char(p_k);
+    return jp_space.lists_sql(
+      'select point_id, neighbour_id, distance as reduced from (' || p_found || ')', 'point_id', p_k
+    );
   end ranked_sql;
 
   -- Puts the pending queries' pairs in jp_work_pairs, or with a k their lists in jp_work_found, a batch at a time.

@@ -19,7 +19,7 @@ create or replace package body jp_random as
     l_state t_state;
     l_draw number;
   begin
-    jp_error.check_whole('seed', p_seed, 0, 2147483647);
+    jp_error.check_whole('seed', p_seed, 0, jp_argument.c_most_seed);
     l_state.first_part := mod(nvl(p_seed, 0), c_first_modulus - 1) + 1;
     l_state.second_part := mod(p_stream, c_second_modulus - 1) + 1;
     -- Squaring breaks the straight line that would join the draws of seeds 1, 2 and 3.
@@ -35,17 +35,12 @@ create or replace package body jp_random as
     g_state := seeded(p_seed, 0);
   end seed;
 
-  function next_fraction return binary_double is
+  function next_whole(p_most in pls_integer) return pls_integer is
   begin
     if g_state.first_part is null then
       seed(0);
     end if;
-    return to_binary_double(draw(g_state)) / 2147483563d;
-  end next_fraction;
-
-  function next_whole(p_most in pls_integer) return pls_integer is
-  begin
-    return floor(next_fraction * p_most) + 1;
+    return floor(to_binary_double(draw(g_state)) / 2147483563d * p_most) + 1;
   end next_whole;
 
   -- The modulus is a prime that leaves 2 when divided by 3, so cubing, like the linear steps, is one to one.
@@ -70,24 +65,14 @@ create or replace package body jp_random as
   function sample_points(p_dataset in jp_dataset_data%rowtype, p_size in pls_integer, p_seed in number)
     return varchar2
   is
-    l_columns clob := 'point_id, weight, ' || jp_work.repeated('x#', p_dataset.dimensions);
-    l_table varchar2(128) :=
-      jp_work.shaped_table('sample', p_dataset.dimensions, jp_rows.point_columns(p_dataset.dimensions));
   begin
-    execute immediate
-      'insert into ' || l_table || ' (' || l_columns || ')
-      select ' || l_columns || ' from ' || p_dataset.points_table || '
-      where point_id in (
-        select s.point_id
-        from (
-          select p.point_id, row_number() over (order by ' || hash_sql('p.point_id', p_seed) || ') as place
-          from ' || p_dataset.points_table || ' p
-        ) s
-        where s.place <= :sample_size
-      )'
-      using p_size;
-    jp_work.filled(l_table);
-    return l_table;
+    return jp_rows.subset(p_dataset, 'sample', '
+      select s.point_id
+      from (
+        select p.point_id, row_number() over (order by ' || hash_sql('p.point_id', p_seed) || ') as place
+        from ' || p_dataset.points_table || ' p
+      ) s
+      where s.place <= ' || p_size);
   end sample_points;
 
 end jp_random;

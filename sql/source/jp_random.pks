@@ -12,9 +12,6 @@ create or replace package jp_random authid current_user as
   /** Starts this session's sequence of draws. */
   procedure seed(p_seed in number);
 
-  /** The next draw, above 0 and below 1. */
-  function next_fraction return binary_double;
-
   /** The next draw, from 1 to p_most. */
   function next_whole(p_most in pls_integer) return pls_integer;
 
