@@ -180,7 +180,6 @@ end;
 @@core/jp_names.pks
 @@core/jp_options.pks
 @@core/jp_purge.pks
-@@core/jp_random.pks
 @@core/jp_scratch.pks
 @@core/jp_recovery.pks
 @@core/jp_journal.pks
@@ -306,7 +305,6 @@ end;
 @@core/jp_names.pkb
 @@core/jp_options.pkb
 @@core/jp_purge.pkb
-@@core/jp_random.pkb
 @@core/jp_scratch.pkb
 @@core/jp_recovery.pkb
 @@core/jp_journal.pkb
