@@ -118,6 +118,17 @@ create or replace package body jp_install as
     return entry_of('object', dictionary_name(p_name)) is not null;
   end owns;
 
+  function has_table(p_name in varchar2) return boolean is
+    l_object constant varchar2(128) := dictionary_name(p_name);
+    l_count pls_integer;
+  begin
+    select count(*) into l_count
+    from jp_install_data d
+    join user_tables t on t.table_name = d.entry_name
+    where d.entry_kind = 'object' and d.entry_name = l_object;
+    return l_count > 0;
+  end has_table;
+
   -- An object is recorded before it is created, so one that exists and is not recorded is the user's.
   -- Hence the caller looks for the object first, which also holds while another session creates it.
   procedure claim_as(p_type in varchar2, p_object in varchar2, p_existing_type in varchar2) is

@@ -63,6 +63,9 @@ create or replace package jp_install authid current_user as
   /** Whether the schema has an object of this name, spelt as in the dictionary. It need not be the toolkit's. */
   function is_in_use(p_object in varchar2) return boolean;
 
+  /** Whether the toolkit has made a table of this name. One query, where create_object takes several. */
+  function has_table(p_name in varchar2) return boolean;
+
   /** Drops one of the toolkit's objects. Does nothing if the name is not on the record. */
   procedure drop_object(p_name in varchar2);
 

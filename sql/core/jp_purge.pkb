@@ -12,8 +12,9 @@ create or replace package body jp_purge as
     end loop;
   end delete_rows;
 
-  -- Most runs are never scored or explained, and one query spares them all these statements.
-  procedure free_judgements(p_run_id in pls_integer) is
+  -- Most runs are never scored, explained or refreshed, and one query spares them all these statements.
+  -- The tables that it looks at are emptied last, so that a purge that was cut off carries on.
+  procedure free_additions(p_run_id in pls_integer) is
     l_found pls_integer;
   begin
     select count(*)
@@ -22,7 +23,8 @@ create or replace package body jp_purge as
     where exists (select 1 from jp_score_data s where s.run_id = p_run_id)
       or exists (select 1 from jp_profile_data p where p.run_id = p_run_id)
       or exists (select 1 from jp_outlier_score_data o where o.run_id = p_run_id)
-      or exists (select 1 from jp_axis_data a where a.run_id = p_run_id);
+      or exists (select 1 from jp_axis_data a where a.run_id = p_run_id)
+      or exists (select 1 from jp_refresh_data f where f.run_id = p_run_id);
     if l_found > 0 then
       delete_rows('jp_cluster_score_data', 'run_id', p_run_id);
       delete_rows('jp_silhouette_data', 'run_id', p_run_id);
@@ -31,12 +33,14 @@ create or replace package body jp_purge as
       delete_rows('jp_trait_data', 'run_id', p_run_id);
       delete_rows('jp_example_data', 'run_id', p_run_id);
       delete_rows('jp_plot_data', 'run_id', p_run_id);
+      delete_rows('jp_change_data', 'run_id', p_run_id);
+      delete_rows('jp_refresh_data', 'run_id', p_run_id);
       delete_rows('jp_score_data', 'run_id', p_run_id);
       delete_rows('jp_profile_data', 'run_id', p_run_id);
       delete_rows('jp_outlier_score_data', 'run_id', p_run_id);
       delete_rows('jp_axis_data', 'run_id', p_run_id);
     end if;
-  end free_judgements;
+  end free_additions;
 
   -- For the largest tables, whose index ends in point_id: each batch is a range of it, and reads no other's rows.
   procedure delete_by_point(p_table in varchar2, p_column in varchar2, p_id in pls_integer) is
@@ -55,29 +59,28 @@ create or replace package body jp_purge as
     end loop;
   end delete_by_point;
 
-  procedure free_centres(p_run_id in pls_integer) is
+  procedure free_method_tables(p_run_id in pls_integer, p_method in varchar2) is
   begin
-    delete_by_point('jp_membership_data', 'run_id', p_run_id);
-    delete_rows('jp_prototype_data', 'run_id', p_run_id);
-    delete_rows('jp_centre_data', 'run_id', p_run_id);
-    delete_rows('jp_count_scan_data', 'run_id', p_run_id);
-    delete_rows('jp_stability_data', 'run_id', p_run_id);
-  end free_centres;
+    if p_method in ('kmeans', 'fcm', 'afc') then
+      delete_by_point('jp_membership_data', 'run_id', p_run_id);
+      delete_rows('jp_prototype_data', 'run_id', p_run_id);
+      delete_rows('jp_centre_data', 'run_id', p_run_id);
+      delete_rows('jp_count_scan_data', 'run_id', p_run_id);
+      delete_rows('jp_stability_data', 'run_id', p_run_id);
+    elsif p_method <> 'jp' then
+      delete_rows('jp_core_data', 'run_id', p_run_id);
+      delete_rows('jp_merge_data', 'run_id', p_run_id);
+      delete_rows('jp_representative_data', 'run_id', p_run_id);
+    end if;
+  end free_method_tables;
 
-  -- A table that holds part of a result has one line in one of the next four procedures.
+  -- A table that holds part of a result has one line in, or under, one of the next four procedures.
   procedure free_result(p_run_id in pls_integer, p_method in varchar2) is
   begin
-    delete_rows('jp_core_data', 'run_id', p_run_id);
     delete_rows('jp_label_data', 'run_id', p_run_id);
     delete_rows('jp_cluster_data', 'run_id', p_run_id);
-    free_judgements(p_run_id);
-    if p_method in ('kmeans', 'fcm', 'afc') then
-      free_centres(p_run_id);
-    end if;
-    delete_rows('jp_refresh_data', 'run_id', p_run_id);
-    delete_rows('jp_change_data', 'run_id', p_run_id);
-    delete_rows('jp_merge_data', 'run_id', p_run_id);
-    delete_rows('jp_representative_data', 'run_id', p_run_id);
+    free_additions(p_run_id);
+    free_method_tables(p_run_id, p_method);
   end free_result;
 
   procedure free_links(p_link_set_id in pls_integer) is

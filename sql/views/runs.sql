@@ -48,11 +48,16 @@ left join (
     v.run_id,
     max(case when v.setting_name = 'min_shared' then v.number_value end) as min_shared,
     max(case when v.setting_name = 'min_size' then v.number_value end) as min_size,
-    listagg(
-      v.setting_name || '=' || coalesce(substr(v.text_value, 1, 40), replace(to_char(v.number_value), ',', '.')), ', '
-    ) within group (order by v.setting_name) as parameters
-  from jp_setting_data v
-  where v.kind = 'resolved' and v.piece = 1
+    listagg(v.setting_name || '=' || v.shown, ', ') within group (order by v.setting_name) as parameters
+  from (
+    select
+      e.run_id,
+      e.setting_name,
+      e.number_value,
+      coalesce(substr(e.text_value, 1, 40), replace(to_char(e.number_value), ',', '.')) as shown
+    from jp_setting_data e
+    where e.kind = 'resolved' and e.piece = 1
+  ) v
   group by v.run_id
 ) s on s.run_id = r.run_id
 left join (

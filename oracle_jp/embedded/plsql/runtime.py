@@ -88,7 +88,7 @@ class Array(dict[Any, Any]):
         if key is OMITTED:
             self.replace({})
         elif last is not OMITTED:
-            for each in [each for each in self if key <= each <= last]:
+            for each in [each for each in self if None not in (key, last) and key <= each <= last]:
                 self.delete(each)
         elif key in self:
             if self._sorted is not None and len(self._sorted) == len(self):
