@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -92,7 +92,8 @@ class Session:
         """Closes what `connect` opened. A connection that the caller passed in stays open."""
         release, self._release = self._release, None
         if release:
-            with translated():
+            # A connection that has dropped is closed already, and the error that said so matters more.
+            with suppress(JpError), translated():
                 release()
 
     def __enter__(self) -> Self:
@@ -225,7 +226,13 @@ def _open_embedded(path: str) -> Session:
 def _from_engine(engine: Any, name: str) -> Session:
     with translated():
         pooled = engine.raw_connection()
-    return Session(pooled.driver_connection, name=name, reopen=lambda: _from_engine(engine, name), release=pooled.close)
+    connection = pooled.driver_connection
+
+    def release() -> None:
+        # SQLAlchemy would roll a dropped connection back, and log the failure with a traceback.
+        pooled.close() if connection.is_healthy() else pooled.invalidate()
+
+    return Session(connection, name=name, reopen=lambda: _from_engine(engine, name), release=release)
 
 
 def _from_pool(pool: Any) -> Session:
