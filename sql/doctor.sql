@@ -48,17 +48,24 @@ declare
     if l_limit = -1 or is_granted('UNLIMITED TABLESPACE') then
       report('quota', 'unlimited on ' || p_tablespace);
     else
-      report('quota', round(greatest(l_limit - l_used, 0) / 1048576) || ' MB left on ' || p_tablespace, l_limit > l_used);
+      report(
+        'quota', round(greatest(l_limit - l_used, 0) / 1048576) || ' MB left on ' || p_tablespace, l_limit > l_used
+      );
     end if;
   end report_quota;
 begin
   report('Oracle version', dbms_db_version.version || ', as ' || user, dbms_db_version.version >= 19);
-  l_text := missing('CREATE TABLE') || missing('CREATE VIEW') || missing('CREATE SEQUENCE') || missing('CREATE PROCEDURE');
-  report('privileges', case when l_text is null then 'all granted' else 'missing' || substr(l_text, 2) end, l_text is null);
+  l_text := missing('CREATE TABLE') || missing('CREATE VIEW')
+    || missing('CREATE SEQUENCE') || missing('CREATE PROCEDURE');
+  report(
+    'privileges', case when l_text is null then 'all granted' else 'missing' || substr(l_text, 2) end, l_text is null
+  );
   report('scheduling', case when is_granted('CREATE JOB') then 'allowed' else 'not allowed without CREATE JOB' end);
 
   select u.default_tablespace into l_tablespace from user_users u;
-  select count(*) into l_count from user_objects o where o.object_name = 'JP_INSTALL' and o.object_type = 'PACKAGE BODY';
+  select count(*) into l_count
+  from user_objects o
+  where o.object_name = 'JP_INSTALL' and o.object_type = 'PACKAGE BODY';
   if l_count = 0 then
     report_quota(l_tablespace);
     report('release', 'not installed', false);

@@ -67,6 +67,7 @@ begin
     jp_pairs
     jp_parts
     jp_persistence
+    jp_pieces
     jp_pigeonhole
     jp_places
     jp_predict
@@ -190,6 +191,7 @@ end;
 @@core/jp_result.pks
 @@structures/jp_heap.pks
 @@structures/jp_union.pks
+@@structures/jp_pieces.pks
 @@source/jp_metric.pks
 @@source/jp_table.pks
 @@source/jp_rows.pks
@@ -314,6 +316,7 @@ end;
 @@core/jp_argument.pkb
 @@core/jp_result.pkb
 @@structures/jp_union.pkb
+@@structures/jp_pieces.pkb
 @@structures/jp_heap.pkb
 @@source/jp_metric.pkb
 @@source/jp_table.pkb

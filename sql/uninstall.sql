@@ -4,7 +4,7 @@ set define on
 set verify off
 set serveroutput on
 
-accept jp_answer char default 'no' prompt 'This drops every stored result and scheduled job of oracle-jp. Type yes to go on: '
+accept jp_answer char default 'no' prompt 'This drops every result and job of oracle-jp. Type yes to go on: '
 
 -- The calls are dynamic because a package cannot be dropped by a block that depends on it.
 declare

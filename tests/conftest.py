@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from oracle_jp import install
+from oracle_jp import Database, install
 from oracle_jp.connection import connect
 from oracle_jp.script import Script
 
@@ -156,6 +156,12 @@ def module_db(new_database):
     """A session that the tests of one module share."""
     with new_database() as target, connect(target) as session:
         yield session
+
+
+@pytest.fixture(scope="module")
+def database(module_db):
+    """The Python API on `module_db`."""
+    return Database(module_db)
 
 
 @pytest.fixture

@@ -1,14 +1,6 @@
 """What the tests of scores, explanations and reports share."""
 
 import numpy as np
-import pytest
-
-import oracle_jp
-
-
-@pytest.fixture(scope="module")
-def database(module_db):
-    return oracle_jp.connect(module_db)
 
 
 def blobs(sizes, columns, seed=0, spread=1.0):

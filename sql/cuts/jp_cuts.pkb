@@ -3,15 +3,13 @@ create or replace package body jp_cuts as
   -- Nagamochi, Ono and Ibaraki (1994): visit the vertices in order of their attachment to those visited before.
   -- An edge that brings a vertex's attachment up to the best cut so far crosses no lighter cut, and is contracted.
 
-  type t_lists is table of jp_heap.t_wholes index by pls_integer;
-
   -- Sums of the same weights in another order may differ by this share.
   c_rounding constant binary_double := 1e-12d;
 
   -- The graph whose vertex i stands for p_blocks(i) of p_graph. Arcs to vertices in no block are left out.
   procedure contract(
     p_graph in jp_network.t_graph,
-    p_blocks in t_lists,
+    p_blocks in jp_pieces.t_sets,
     p_result out nocopy jp_network.t_graph,
     p_degrees out nocopy jp_heap.t_doubles
   ) is
@@ -55,7 +53,9 @@ create or replace package body jp_cuts as
   end contract;
 
   -- The members of the first p_count of the listed blocks.
-  function joined(p_blocks in t_lists, p_listed in jp_heap.t_wholes, p_count in pls_integer) return jp_heap.t_wholes is
+  function joined(p_blocks in jp_pieces.t_sets, p_listed in jp_heap.t_wholes, p_count in pls_integer)
+    return jp_heap.t_wholes
+  is
     l_members jp_heap.t_wholes;
   begin
     for b in 1 .. p_count loop
@@ -72,9 +72,9 @@ create or replace package body jp_cuts as
   procedure scan(
     p_graph in jp_network.t_graph,
     p_degrees in jp_heap.t_doubles,
-    p_originals in t_lists,
+    p_originals in jp_pieces.t_sets,
     p_cut in out nocopy t_cut,
-    p_blocks out nocopy t_lists
+    p_blocks out nocopy jp_pieces.t_sets
   ) is
     l_count constant pls_integer := p_degrees.count;
     l_order jp_heap.t_wholes;
@@ -135,9 +135,9 @@ create or replace package body jp_cuts as
     l_graph jp_network.t_graph;
     l_smaller jp_network.t_graph;
     l_degrees jp_heap.t_doubles;
-    l_originals t_lists;
-    l_merged t_lists;
-    l_blocks t_lists;
+    l_originals jp_pieces.t_sets;
+    l_merged jp_pieces.t_sets;
+    l_blocks jp_pieces.t_sets;
   begin
     for i in 1 .. p_members.count loop
       l_originals(i)(1) := p_members(i);

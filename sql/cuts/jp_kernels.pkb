@@ -26,30 +26,18 @@ create or replace package body jp_kernels as
     p_low_degree in binary_double,
     p_parts in out nocopy t_parts
   ) is
-    l_unreached jp_heap.t_wholes;
-    l_piece t_part;
-    l_next pls_integer;
+    l_sides jp_heap.t_wholes;
+    l_pieces jp_pieces.t_sets;
+    l_part t_part;
   begin
     for i in 1 .. p_vertices.count loop
-      l_unreached(p_vertices(i)) := 1;
+      l_sides(p_vertices(i)) := 1;
     end loop;
-    l_piece.low_degree := p_low_degree;
-    for i in 1 .. p_vertices.count loop
-      continue when not l_unreached.exists(p_vertices(i));
-      l_piece.members.delete;
-      l_piece.members(1) := p_vertices(i);
-      l_unreached.delete(p_vertices(i));
-      l_next := 1;
-      while l_next <= l_piece.members.count and l_unreached.count > 0 loop
-        for a in p_graph.first_arcs(l_piece.members(l_next)) .. p_graph.first_arcs(l_piece.members(l_next) + 1) - 1 loop
-          if l_unreached.exists(p_graph.targets(a)) then
-            l_unreached.delete(p_graph.targets(a));
-            l_piece.members(l_piece.members.count + 1) := p_graph.targets(a);
-          end if;
-        end loop;
-        l_next := l_next + 1;
-      end loop;
-      p_parts(p_parts.count + 1) := l_piece;
+    l_pieces := jp_pieces.listed(p_graph.first_arcs, p_graph.targets, p_vertices, l_sides);
+    l_part.low_degree := p_low_degree;
+    for i in 1 .. l_pieces.count loop
+      l_part.members := l_pieces(i);
+      p_parts(p_parts.count + 1) := l_part;
     end loop;
   end add_pieces;
 

@@ -184,7 +184,7 @@ create or replace package body jp_bisect as
       return;
     end if;
     start_on_one_side(p_graph, p_cells, l_start, l_start_sides);
-    -- `pieces` lists cells breadth first, so the first try starts at one end of the set and the second at another.
+    -- jp_pieces lists cells breadth first, so the first try starts at one end of the set and the second at another.
     for try_number in 1 .. c_tries loop
       l_trial := l_start;
       l_trial_sides := l_start_sides;
@@ -212,36 +212,6 @@ create or replace package body jp_bisect as
       end loop;
     end loop;
   end bisect;
-
-  function pieces(p_graph in jp_coarse.t_graph, p_cells in jp_heap.t_wholes, p_sides in t_sides) return t_sets is
-    l_unseen t_sides := p_sides;
-    l_pieces t_sets;
-    l_piece jp_heap.t_wholes;
-    l_side pls_integer;
-    l_done pls_integer;
-    l_other pls_integer;
-  begin
-    for i in 1 .. p_cells.count loop
-      continue when not l_unseen.exists(p_cells(i));
-      l_side := l_unseen(p_cells(i));
-      l_unseen.delete(p_cells(i));
-      l_piece.delete;
-      l_piece(1) := p_cells(i);
-      l_done := 0;
-      while l_done < l_piece.count loop
-        l_done := l_done + 1;
-        for arc in p_graph.first_arcs(l_piece(l_done)) .. p_graph.first_arcs(l_piece(l_done) + 1) - 1 loop
-          l_other := p_graph.targets(arc);
-          if l_unseen.exists(l_other) and l_unseen(l_other) = l_side then
-            l_unseen.delete(l_other);
-            l_piece(l_piece.count + 1) := l_other;
-          end if;
-        end loop;
-      end loop;
-      l_pieces(l_pieces.count + 1) := l_piece;
-    end loop;
-    return l_pieces;
-  end pieces;
 
 end jp_bisect;
 /

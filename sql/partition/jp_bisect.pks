@@ -2,8 +2,6 @@ create or replace package jp_bisect authid current_user as
 
   /** Balanced minimum cuts of sets of cells in a jp_coarse graph. A set is a list of cells, indexed from 1. */
 
-  type t_sets is table of jp_heap.t_wholes index by pls_integer;
-
   /** The edges between two sets. */
   type t_cut is record (strength binary_double, edge_count binary_double);
 
@@ -22,9 +20,6 @@ create or replace package jp_bisect authid current_user as
     p_sides out nocopy t_sides,
     p_cut out nocopy t_cut
   );
-
-  /** The connected pieces of each side. */
-  function pieces(p_graph in jp_coarse.t_graph, p_cells in jp_heap.t_wholes, p_sides in t_sides) return t_sets;
 
 end jp_bisect;
 /

@@ -84,7 +84,7 @@ create or replace package body jp_parts as
     l_cut jp_bisect.t_cut;
 
     procedure add_pieces is
-      l_pieces jp_bisect.t_sets := jp_bisect.pieces(p_graph, l_cells, l_sides);
+      l_pieces jp_pieces.t_sets := jp_pieces.listed(p_graph.first_arcs, p_graph.targets, l_cells, l_sides);
     begin
       for i in 1 .. l_pieces.count loop
         add_part(p_graph, p_parts, l_pieces(i), l_largest);

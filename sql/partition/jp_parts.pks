@@ -7,7 +7,7 @@ create or replace package jp_parts authid current_user as
 
   /** borders(a)(b) is the cut between two parts, and outer_strengths(a) adds up all of a's. */
   type t_parts is record (
-    cells jp_bisect.t_sets,
+    cells jp_pieces.t_sets,
     row_counts jp_heap.t_doubles,
     volumes jp_heap.t_doubles,
     outer_strengths jp_heap.t_doubles,

@@ -5,13 +5,7 @@ import pytest
 from sklearn.datasets import load_iris, make_circles, make_moons
 
 from benchmarks.labelled import quality
-from oracle_jp import Database
 from tests.helpers import labels_of, make_table, refusal, run_cli
-
-
-@pytest.fixture
-def database(module_db):
-    return Database(module_db)
 
 
 def blobs(sizes, columns, seed=0):

@@ -9,15 +9,9 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
-import oracle_jp
 from tests.helpers import refusal, run_cli
 
 REPEATS = [0, 0, 1, 100, 101, 103]
-
-
-@pytest.fixture(scope="module")
-def database(module_db):
-    return oracle_jp.Database(module_db)
 
 
 def labels(database, rows, **options):

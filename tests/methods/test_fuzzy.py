@@ -7,13 +7,8 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from oracle_jp import Database, JpError
+from oracle_jp import JpError
 from tests.helpers import make_table, refusal, run_cli
-
-
-@pytest.fixture
-def database(module_db):
-    return Database(module_db)
 
 
 def memberships_of(run):

@@ -6,15 +6,9 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from oracle_jp import Database
 from tests.helpers import make_table, refusal, run_cli
 
 CORNERS = np.array([[0, 0], [12, 0], [0, 12]])
-
-
-@pytest.fixture
-def database(module_db):
-    return Database(module_db)
 
 
 def blobs(rows, seed=0):

@@ -10,15 +10,9 @@ import pyarrow as pa
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
-import oracle_jp
 from tests.helpers import refusal, run_cli
 
 RING = {"id": [1, 1, 2, 2, 3, 3, 4, 4], "item": list("abbccdda")}
-
-
-@pytest.fixture(scope="module")
-def database(module_db):
-    return oracle_jp.Database(module_db)
 
 
 def rock(database, rows, **options):

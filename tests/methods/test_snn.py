@@ -8,13 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 
 from benchmarks.peers import in_r
-from oracle_jp import Database
 from tests.helpers import refusal
-
-
-@pytest.fixture
-def database(module_db):
-    return Database(module_db)
 
 
 def scattered_blobs(seed):

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-import oracle_jp
 from oracle_jp.errors import JpError
 
 K = 8
@@ -17,11 +16,6 @@ MODES = {"one-way": "a1b", "shared-only": "b"}
 CASES = [
     (mode, linkage, shared) for mode in MODES for linkage in ("single", "average", "complete") for shared in (2, 5)
 ]
-
-
-@pytest.fixture(scope="module")
-def database(module_db):
-    return oracle_jp.Database(module_db)
 
 
 @pytest.fixture(scope="module")

@@ -26,11 +26,6 @@ def true_lists(points):
 
 
 @pytest.fixture(scope="module")
-def database(module_db):
-    return oracle_jp.Database(module_db)
-
-
-@pytest.fixture(scope="module")
 def points(database):
     points = embeddings(3000, 16, seed=1)
     database.load(points, "embedded_rows")

@@ -8,9 +8,7 @@ from sklearn.manifold import trustworthiness
 from sklearn.neighbors import LocalOutlierFactor
 
 from oracle_jp import JpError
-from tests.judged import blobs, database, labelled  # noqa: F401
-
-# ruff: noqa: F811
+from tests.judged import blobs, labelled
 
 
 def test_centroids_traits_and_examples(database):

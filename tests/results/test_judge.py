@@ -7,9 +7,7 @@ from scipy.stats import entropy
 from sklearn import metrics
 
 from oracle_jp import JpError
-from tests.judged import blobs, database, labelled  # noqa: F401
-
-# ruff: noqa: F811
+from tests.judged import blobs, labelled
 
 
 @pytest.fixture(scope="module")

@@ -8,9 +8,7 @@ from sklearn import metrics
 from sklearn.neighbors import LocalOutlierFactor
 
 from oracle_jp import JpError
-from tests.judged import database, labelled  # noqa: F401
-
-# ruff: noqa: F811
+from tests.judged import labelled
 
 
 def check_distances(run, distances, labels):
