@@ -184,6 +184,8 @@ class QueryTranslator(ExpressionTranslator):
                     "ORA-01785", "ORDER BY item must be the number of a SELECT-list expression", node.line
                 )
         elif node.data == "name" and node[0] in names:
+            if names.count(node[0]) > 1:
+                raise OracleError("ORA-00960", f"ambiguous column naming in select list: {node[0]}", node.line)
             position = names.index(node[0])
         else:
             return None
@@ -205,10 +207,10 @@ class QueryTranslator(ExpressionTranslator):
         outputs: list[tuple[str, Sql]] = []
         for item in items:
             if item == "*":
-                outputs += [column for source in scope.sources for column in source.columns]
+                outputs += [column for source in scope.sources for column in _all_columns(source)]
             elif item.data == "all_columns":
                 found = [source for source in scope.sources if [source.name] == name_path(item[0])]
-                outputs += found[0].columns if found else [("", self._unknown(f"{item[0][-1]}.*"))]
+                outputs += _all_columns(found[0]) if found else [("", self._unknown(f"{item[0][-1]}.*"))]
             else:
                 path = name_path(item[0])
                 name = (
@@ -317,6 +319,14 @@ def renamed(columns: Columns, names: Node | None) -> Columns:
 def comparable_columns(outputs: list[tuple[str, Sql]]) -> None:
     for _, value in outputs:
         comparable([value])
+
+
+def _all_columns(source: Source) -> list[tuple[str, Sql]]:
+    """A star stands for the columns' names, so each must name one column."""
+    for name, columns in source.by_name.items():
+        if len(columns) > 1 and not isinstance(name, Heading):
+            raise OracleError("ORA-00918", f"column {name} ambiguously defined")
+    return source.columns
 
 
 def _group_functions(node: Node) -> Iterator[str]:
