@@ -14,41 +14,44 @@ create or replace package body jp_tree as
       || ' and ' || (2 * nodes_at(p_depth) - 1) || ')';
   end boxes_sql;
 
-  -- Each level costs a sort, so most levels cut in four. The last ones halve, which keeps leaves near square.
+  -- Each level costs a sort, so in few columns the first levels cut in many parts. The last ones halve,
+  -- which keeps leaves near square.
   function next_depth(p_space in jp_space.t_space, p_depth in pls_integer) return pls_integer is
+    l_most_halvings pls_integer := greatest(1, 6 - greatest(p_space.dataset.dimensions, 2));
   begin
-    return p_depth + case when p_space.dataset.dimensions <= 3 and p_space.depth - p_depth >= 4 then 2 else 1 end;
+    return p_depth + least(l_most_halvings, ceil((p_space.depth - p_depth) / 2));
   end next_depth;
 
-  procedure add_boxes(p_space in jp_space.t_space, p_nodes in clob) is
+  -- The nodes of a depth share out the slots evenly, so a target's slot gives its node at any depth.
+  function node_sql(p_space in jp_space.t_space, p_slot in varchar2, p_depth in pls_integer) return varchar2 is
   begin
-    jp_space.add_rows(p_space.boxes, '
-      select block_id, count(*), ' || jp_space.each_column(p_space, 'min(x#), max(x#)') || '
-      from (' || p_nodes || ')
-      group by block_id');
-  end add_boxes;
+    return nodes_at(p_depth) || ' + trunc((' || p_slot || ') * ' || nodes_at(p_depth) || ' / '
+      || p_space.target_count || ')';
+  end node_sql;
 
-  -- Cuts each node across its widest column into parts of equal count.
-  function split_sql(p_space in jp_space.t_space, p_nodes in clob, p_depth in pls_integer) return clob is
-    l_parts pls_integer := nodes_at(next_depth(p_space, p_depth) - p_depth);
+  function first_slot_sql(p_space in jp_space.t_space, p_depth in pls_integer) return varchar2 is
+  begin
+    return 'trunc(((block_id - ' || nodes_at(p_depth) || ') * ' || p_space.target_count || ' + '
+      || (nodes_at(p_depth) - 1) || ') / ' || nodes_at(p_depth) || ')';
+  end first_slot_sql;
+
+  -- Adds sort_value: each point's value in the column in which its node is widest.
+  function across_widest_sql(p_space in jp_space.t_space, p_nodes in clob) return clob is
   begin
     return '
       select /*+ ' || jp_space.streaming('p', 'b') || ' */
-        p.block_id * ' || l_parts || ' - 1 + ntile(' || l_parts || ') over (
-          partition by p.block_id
-          order by case b.widest ' || jp_space.each_column(p_space, 'when # then p.x#', ' ') || ' end, p.point_id
-        ),
-        p.point_id, ' || jp_space.each_column(p_space, 'p.x#') || '
+        p.*, case b.widest ' || jp_space.each_column(p_space, 'when # then p.x#', ' ') || ' end as sort_value
       from (' || p_nodes || ') p
       join (
         select /*+ no_merge */
-          node_id,
-          case greatest(' || jp_space.each_column(p_space, 'high# - low#') || ')
-            ' || jp_space.each_column(p_space, 'when high# - low# then #', ' ') || '
+          block_id,
+          case greatest(' || jp_space.each_column(p_space, 'max(x#) - min(x#)') || ')
+            ' || jp_space.each_column(p_space, 'when max(x#) - min(x#) then #', ' ') || '
           end as widest
-        from ' || boxes_sql(p_space, p_depth) || '
-      ) b on b.node_id = p.block_id';
-  end split_sql;
+        from (' || p_nodes || ')
+        group by block_id
+      ) b on b.block_id = p.block_id';
+  end across_widest_sql;
 
   function home_depth(p_space in jp_space.t_space, p_home_size in pls_integer) return pls_integer is
     l_depth pls_integer := p_space.depth;
@@ -59,18 +62,46 @@ create or replace package body jp_tree as
     return l_depth;
   end home_depth;
 
-  procedure place(p_space in jp_space.t_space, p_leaves in clob, p_into in varchar2) is
-    l_blocks_per_home pls_integer := nodes_at(p_space.depth - home_depth(p_space, p_space.home_size));
+  -- Numbers p_rows in the order of p_order. p_leaf may use that slot.
+  procedure place(
+    p_space in jp_space.t_space,
+    p_rows in clob,
+    p_order in varchar2,
+    p_leaf in varchar2,
+    p_into in varchar2
+  ) is
+    l_blocks_per_home varchar2(20) := nodes_at(p_space.depth - home_depth(p_space, p_space.home_size));
   begin
     jp_space.refill(p_into, '
       select
-        row_number() over (order by block_id, point_id) - 1 as slot,
-        block_id, trunc(block_id / ' || l_blocks_per_home || '), null, null, point_id,
+        slot, ' || p_leaf || ', trunc((' || p_leaf || ') / ' || l_blocks_per_home || '), null, null, point_id,
         ' || jp_space.each_column(p_space, 'x#') || '
-      from (' || p_leaves || ')
+      from (select r.*, row_number() over (order by ' || p_order || ', point_id) - 1 as slot from (' || p_rows || ') r)
       order by slot');
     jp_work.filled(p_into);
   end place;
+
+  -- Boxes are kept for the leaves and for every second depth above them.
+  procedure add_boxes(p_space in jp_space.t_space) is
+  begin
+    jp_space.add_rows(p_space.boxes, '
+      select trunc(b.block_id / s.leaf_count), sum(b.point_count),
+        ' || jp_space.each_column(p_space, 'min(b.low#), max(b.high#)') || '
+      from (
+        select /*+ no_merge */
+          block_id, count(*) as point_count,
+          ' || jp_space.each_column(p_space, 'min(x#) as low#, max(x#) as high#') || '
+        from ' || p_space.targets || '
+        group by block_id
+      ) b
+      cross join (
+        select power(4, level - 1) as leaf_count
+        from dual
+        connect by level <= ' || to_char(1 + trunc(p_space.depth / 2)) || '
+      ) s
+      group by trunc(b.block_id / s.leaf_count)');
+    jp_work.filled(p_space.boxes);
+  end add_boxes;
 
   procedure build(
     p_space in out nocopy jp_space.t_space,
@@ -82,6 +113,7 @@ create or replace package body jp_tree as
     l_depth pls_integer := 0;
     l_level_count pls_integer := 0;
     l_level varchar2(128);
+    l_slot varchar2(300);
     l_nodes clob := 'select 1 as block_id, point_id, ' || jp_space.each_column(p_space, 'x#') || ' from ' || p_points;
   begin
     p_space.depth := greatest(0, round(ln(p_space.target_count / p_block_size) / ln(2)));
@@ -90,21 +122,29 @@ create or replace package body jp_tree as
     p_space.boxes := jp_work.shaped_table('boxes', l_width, 'node_id number(9), point_count number(9), '
       || jp_space.each_column(p_space, 'low# binary_double, high# binary_double'));
 
-    add_boxes(p_space, l_nodes);
-    while l_depth < p_space.depth loop
+    while next_depth(p_space, l_depth) < p_space.depth loop
       l_level_count := l_level_count + 1;
       l_level := jp_work.shaped_table('level' || mod(l_level_count, 2), l_width,
         'block_id number(9), point_id number(9), ' || jp_space.each_column(p_space, 'x# binary_double'));
-      jp_space.refill(l_level, split_sql(p_space, l_nodes, l_depth));
-      l_nodes := 'select * from ' || l_level;
-      add_boxes(p_space, l_nodes);
+      l_slot := first_slot_sql(p_space, l_depth)
+        || ' + row_number() over (partition by block_id order by sort_value, point_id) - 1';
       l_depth := next_depth(p_space, l_depth);
+      jp_space.add_rows(l_level, '
+        select ' || node_sql(p_space, l_slot, l_depth) || ', point_id, ' || jp_space.each_column(p_space, 'x#') || '
+        from (' || across_widest_sql(p_space, l_nodes) || ')');
+      l_nodes := 'select * from ' || l_level;
     end loop;
-    jp_work.filled(p_space.boxes);
+    place(
+      p_space,
+      across_widest_sql(p_space, l_nodes),
+      p_order => 'block_id, sort_value',
+      p_leaf => node_sql(p_space, 'slot', p_space.depth),
+      p_into => p_space.targets
+    );
 
-    place(p_space, l_nodes, p_space.targets);
+    add_boxes(p_space);
     jp_space.refill('jp_work_blocks', '
-      select node_id, point_count, null, null, null from ' || boxes_sql(p_space, l_depth));
+      select node_id, point_count, null, null, null from ' || boxes_sql(p_space, p_space.depth));
   end build;
 
   -- Rounding keeps order, so the gap to a box never exceeds the distance to a point inside it.
@@ -113,8 +153,8 @@ create or replace package body jp_tree as
     return jp_metric.reduced_sql(p_space.dataset, 'q.x# - least(greatest(q.x#, b.low#), b.high#)');
   end gap_sql;
 
-  -- Walks queries from the root to the leaves in one pipeline. Each step joins them to the boxes two
-  -- halvings further down, and keeps the rows that pass p_test, which sees the value of p_measure.
+  -- Walks queries from the root to the leaves in one pipeline. Each step joins them to the next
+  -- boxes down, and keeps the rows that pass p_test, which sees the value of p_measure.
   function descent_sql(
     p_space in jp_space.t_space,
     p_queries in clob,
@@ -127,10 +167,7 @@ create or replace package body jp_tree as
     l_to pls_integer;
   begin
     while l_from < p_space.depth loop
-      l_to := next_depth(p_space, l_from);
-      if l_to = l_from + 1 and l_to < p_space.depth then
-        l_to := next_depth(p_space, l_to);
-      end if;
+      l_to := least(p_space.depth, case when l_from = 0 then 4 - mod(p_space.depth, 2) else l_from + 2 end);
       l_sql := '
         select * from (
           select /*+ no_merge ' || jp_space.streaming('q', 'b') || ' */
@@ -156,7 +193,9 @@ create or replace package body jp_tree as
         p_measure => 'row_number() over (partition by q.point_id order by ' || gap_sql(p_space) || ')',
         p_test => 'measured = 1'
       ),
-      p_space.queries
+      p_order => 'block_id',
+      p_leaf => 'block_id',
+      p_into => p_space.queries
     );
   end place_queries;
 
