@@ -174,6 +174,7 @@ end;
 @@install/../../migrations/013_means.sql
 @@install/../../migrations/014_merging.sql
 @@install/../../migrations/016_scratch.sql
+@@install/../../migrations/015_roots.sql
 
 @@core/jp_error.pks
 @@core/jp_format.pks

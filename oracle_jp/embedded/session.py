@@ -177,7 +177,7 @@ class Session:
         with self._executing(Statement(sql, ())):
             self.engine.execute(sql)
 
-    def _execute(self, sql: str, binds: Sequence[Any]) -> duckdb.DuckDBPyConnection:
+    def _execute(self, sql: str, binds: Sequence[Any] = ()) -> duckdb.DuckDBPyConnection:
         return self.engine.execute(self._parsed(sql)[0], _parameters(sql, binds))
 
     @contextlib.contextmanager
@@ -208,7 +208,7 @@ class Session:
     def _order_joins(self, as_written: bool) -> None:
         """The setting is the whole database's, which can cost another session time but not change its results."""
         if as_written != self._joins_as_written:
-            self.engine.execute(f"SET disabled_optimizers = '{'join_order,build_side_probe_side' * as_written}'")
+            self._execute(f"SET disabled_optimizers = '{'join_order,build_side_probe_side' * as_written}'")
             self._joins_as_written = as_written
 
     # Temporary tables. Until a session writes to one, it reads the empty pattern.
@@ -216,13 +216,13 @@ class Session:
     def _make_temporary_table(self, name: str) -> None:
         table = self.catalog.objects.get(("", name))
         if table and table.on_commit and name not in self.temporary_tables:
-            self.engine.execute(f"CREATE TEMPORARY TABLE {table.location} ({table.text})")
+            self._execute(f"CREATE TEMPORARY TABLE {table.location} ({table.text})")
             self.temporary_tables.add(name)
             self._new_temporary_tables.add(name)
 
     def discard_temporary_table(self, name: str) -> None:
         if name in self.temporary_tables:
-            self.engine.execute(f"DROP TABLE temp.{physical(name)}")
+            self._execute(f"DROP TABLE temp.{physical(name)}")
             self.temporary_tables.remove(name)
 
     # Transactions

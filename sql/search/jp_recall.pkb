@@ -36,7 +36,7 @@ create or replace package body jp_recall as
     l_visit_count number(18);
   begin
     p_search.most_turns := null;
-    jp_rounds.start_batch(p_search, p_search.layout.queries, p_first_slot, l_count, l_step);
+    jp_rounds.start_batch(p_search, p_search.layout.queries, l_count, p_first_slot, l_count, l_step);
     l_visit_count := jp_rounds.search_batch(p_search);
   end search_sample;
 

@@ -4,19 +4,27 @@ create or replace package body jp_rounds as
 
   c_most_guess_columns constant pls_integer := 3;
 
+  -- About how many of the queries a guess settles, for reports of progress.
+  c_guessed_share constant number := 0.85;
+
   -- Each round ends this many times further down a query's order of blocks than the one before it.
   c_round_growth constant pls_integer := 4;
 
   procedure start_batch(
     p_search in out nocopy t_search,
     p_queries in varchar2,
+    p_count in pls_integer,
     p_low in pls_integer,
     p_high in pls_integer,
     p_step in pls_integer default 1
   ) is
   begin
-    p_search.batch := jp_space.placed_table(p_search.layout, 'batch');
     p_search.best := null;
+    if p_low = 0 and p_high >= p_count and p_step = 1 then
+      p_search.batch := p_queries;
+      return;
+    end if;
+    p_search.batch := jp_space.placed_table(p_search.layout, 'batch');
     execute immediate '
       insert /*+ append */ into ' || p_search.batch || '
       select * from ' || p_queries || ' where slot >= :low and slot < :high'
@@ -65,7 +73,7 @@ create or replace package body jp_rounds as
         join (
           select /*+ no_merge */ *
           from ' || p_search.layout.targets || '
-          where block_id in (select /*+ hash_sj */ block_id from jp_work_round)
+          where block_id in (select /*+ hash_sj */ distinct block_id from jp_work_round)
         ) t on ' || l_match || case when p_later_only then ' and t.slot > q.slot' end || '
       )
       where reduced <= reach' || case when p_search.skips_self then ' and neighbour_id <> point_id' end;
@@ -110,53 +118,61 @@ create or replace package body jp_rounds as
     return '(select slot, reduced from ' || p_search.best || ' where neighbour_rank = ' || p_search.k || ')';
   end full_lists_sql;
 
-  -- p_queries holds the slot and point_id of each query whose list is final.
-  procedure keep_lists(p_search in t_search, p_queries in varchar2) is
+  -- What a guess found is the start of the true list, and is already kept.
+  procedure keep_lists(p_search in t_search) is
   begin
     jp_space.add_rows('jp_work_neighbours', '
-      select /*+ ' || jp_space.streaming('b', 'q') || ' */
+      select /*+ ' || jp_space.streaming('b', 'q s') || ' */
         q.point_id, b.neighbour_id, b.neighbour_rank,
         ' || jp_metric.from_reduced_sql(p_search.layout.dataset, 'b.reduced') || '
       from ' || p_search.best || ' b
-      join ' || p_queries || ' q on q.slot = b.slot');
+      join ' || p_search.batch || ' q on q.slot = b.slot
+      left join jp_work_short_lists s on s.point_id = q.point_id
+      where b.neighbour_rank > nvl(s.found_count, 0)');
   end keep_lists;
 
   -- In few columns, near points have much the same reach, so one guess serves a block. A query that finds
-  -- k targets within it has its exact list. The others are placed in p_rest. Returns how many they are.
-  function try_guesses(p_search in out nocopy t_search, p_rest in varchar2) return pls_integer is
+  -- k targets within it has its exact list.
+  procedure try_guesses(p_search in out nocopy t_search) is
     l_space jp_space.t_space := p_search.layout;
     l_expected number := p_search.k + sqrt(p_search.k) + 1;
     l_size pls_integer := ceil(jp_search.g_batch_rows / (l_expected + 5));
     l_low pls_integer := 0;
-    l_rest_count pls_integer := 0;
   begin
     while l_low < l_space.query_count loop
-      start_batch(p_search, l_space.queries, l_low, l_low + l_size);
+      start_batch(p_search, l_space.queries, l_space.query_count, l_low, l_low + l_size);
       jp_tree.guess_reaches(l_space, p_search.batch, l_expected);
       jp_space.refill('jp_work_round', jp_tree.guessed_visits_sql(l_space, p_search.batch, l_expected));
-      scan_round(p_search);
-      keep_lists(p_search, '(
-        select /*+ no_merge */ slot, point_id
-        from ' || p_search.batch || '
-        where slot in (select /*+ hash_sj */ slot from ' || full_lists_sql(p_search) || ')
-      )');
-      execute immediate '
-        insert into ' || p_rest || '
-        select /*+ ' || jp_space.streaming('p', 'f') || ' */
-          :placed + row_number() over (order by p.slot) - 1, p.block_id, p.home_id, null, null, p.point_id,
-          ' || jp_space.each_column(l_space, 'p.x#') || '
-        from ' || p_search.batch || ' p
-        left join ' || full_lists_sql(p_search) || ' f on f.slot = p.slot
-        where f.slot is null'
-        using l_rest_count;
-      l_rest_count := l_rest_count + sql%rowcount;
+      jp_space.add_rows('jp_work_neighbours', '
+        select point_id, neighbour_id, neighbour_rank, ' || jp_metric.from_reduced_sql(l_space.dataset, 'reduced') || '
+        from (' || jp_space.lists_sql(candidates_sql(p_search), 'point_id', p_search.k) || ')');
+      count_round(p_search);
       l_low := least(l_low + l_size, l_space.query_count);
-      jp_run.progress(l_low - l_rest_count, l_space.query_count);
+      jp_run.progress(c_guessed_share * l_low, l_space.query_count);
     end loop;
-    commit;
-    jp_run.figure('rows whose guessed reach failed', l_rest_count);
-    return l_rest_count;
   end try_guesses;
+
+  -- Places in p_rest the queries whose guess failed, and returns how many they are.
+  function place_unfinished(p_search in t_search, p_rest in varchar2) return number is
+    l_count number(18);
+  begin
+    l_count := jp_space.added(p_rest, '
+      select /*+ ' || jp_space.streaming('p', 'f') || ' */
+        row_number() over (order by p.slot) - 1, p.block_id, p.home_id, null, null, p.point_id,
+        ' || jp_space.each_column(p_search.layout, 'p.x#') || '
+      from ' || p_search.layout.queries || ' p
+      left join (
+        select point_id from jp_work_neighbours where neighbour_rank = ' || to_char(p_search.k) || '
+      ) f on f.point_id = p.point_id
+      where f.point_id is null');
+    jp_space.add_rows('jp_work_short_lists', '
+      select /*+ ' || jp_space.streaming('n', 'r') || ' */ n.point_id, count(*)
+      from jp_work_neighbours n
+      join ' || p_rest || ' r on r.point_id = n.point_id
+      group by n.point_id');
+    jp_run.figure('rows whose guessed reach failed', l_count);
+    return l_count;
+  end place_unfinished;
 
   -- A query's k-th distance within its home is a reach that is sure to hold its list.
   -- One more is counted, as the home may hold the query itself.
@@ -230,14 +246,16 @@ create or replace package body jp_rounds as
     l_low pls_integer := 0;
     l_visit_count number(18);
   begin
+    jp_work.clear('jp_work_short_lists');
     if l_space.dataset.dimensions <= c_most_guess_columns and l_space.query_count >= l_space.target_count / 4 then
       l_queries := jp_space.placed_table(l_space, 'rest');
-      l_count := try_guesses(p_search, l_queries);
+      try_guesses(p_search);
+      l_count := place_unfinished(p_search, l_queries);
     end if;
     while l_low < l_count loop
-      start_batch(p_search, l_queries, l_low, l_low + l_size);
+      start_batch(p_search, l_queries, l_count, l_low, l_low + l_size);
       l_visit_count := search_batch(p_search);
-      keep_lists(p_search, p_search.batch);
+      keep_lists(p_search);
       l_low := least(l_low + l_size, l_count);
       l_size := next_size(l_size, greatest(l_visit_count, l_size * l_space.home_size));
       jp_run.progress(l_space.query_count - l_count + l_low, l_space.query_count);

@@ -20,10 +20,11 @@ create or replace package jp_rounds authid current_user as
     round_count pls_integer
   );
 
-  /** Makes the batch every p_step-th row of the placed table p_queries, from slot p_low to below p_high. */
+  /** Makes the batch every p_step-th of the p_count placed rows in p_queries, from slot p_low to below p_high. */
   procedure start_batch(
     p_search in out nocopy t_search,
     p_queries in varchar2,
+    p_count in pls_integer,
     p_low in pls_integer,
     p_high in pls_integer,
     p_step in pls_integer default 1

@@ -165,7 +165,7 @@ create or replace package body jp_search as
   begin
     estimate_pairs(p_search, l_reach, p_most_pairs);
     while l_low < l_space.query_count loop
-      jp_rounds.start_batch(p_search, l_space.queries, l_low, l_low + l_size);
+      jp_rounds.start_batch(p_search, l_space.queries, l_space.query_count, l_low, l_low + l_size);
       l_queries := 'select p.*, ' || l_reach || ' as reach from ' || p_search.batch || ' p';
       jp_work.clear('jp_work_round');
       l_visit_count := jp_space.added('jp_work_round', '

@@ -163,7 +163,10 @@ create package body dbms_assert as
 
   function simple_sql_name(str in varchar2) return varchar2 is
   begin
-    if regexp_like(str, '^' || c_name || '$') then
+    -- The first test settles most names, at a hundredth of the cost of a pattern.
+    if (str > 'a' and ltrim(str, 'abcdefghijklmnopqrstuvwxyz0123456789_') is null)
+      or regexp_like(str, '^' || c_name || '$')
+    then
       return str;
     end if;
     raise invalid_sql_name;
