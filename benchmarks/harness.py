@@ -1,5 +1,6 @@
 """What every suite uses: a database, a clock and the line that is printed."""
 
+import gc
 import multiprocessing
 import resource
 import sys
@@ -34,6 +35,8 @@ class Timing:
 
 
 def timed(call: Callable[[], Any]) -> Timing:
+    # What the set-up left behind is not the call's to collect.
+    gc.collect()
     start = time.perf_counter()
     value = call()
     return Timing(time.perf_counter() - start, value)

@@ -30,6 +30,7 @@ _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "python_enable_replacements": False,
 }
+_JOIN_OPTIMISERS = "join_order,build_side_probe_side,partial_aggregate_pushdown"
 
 
 class Database:
@@ -208,7 +209,7 @@ class Session:
     def _order_joins(self, as_written: bool) -> None:
         """The setting is the whole database's, which can cost another session time but not change its results."""
         if as_written != self._joins_as_written:
-            self._execute(f"SET disabled_optimizers = '{'join_order,build_side_probe_side' * as_written}'")
+            self._execute(f"SET disabled_optimizers = '{_JOIN_OPTIMISERS * as_written}'")
             self._joins_as_written = as_written
 
     # Temporary tables. Until a session writes to one, it reads the empty pattern.

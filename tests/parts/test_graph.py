@@ -65,15 +65,19 @@ def assert_components(db, count, edges):
     assert db.rows("select point_id, group_id from jp_work_groups order by 1") == expected
 
 
-@pytest.mark.parametrize(("count", "edge_count"), [(1, 0), (1000, 0), (5, 30), (1001, 400), (2000, 1100), (500, 2000)])
+# Up to 10,000 edges are joined in memory, and more go through rounds of SQL first.
+@pytest.mark.parametrize(
+    ("count", "edge_count"),
+    [(1, 0), (1000, 0), (5, 30), (2000, 1100), (40, 20_000), (100_001, 60_000), (30_000, 90_000)],
+)
 def test_components_of_random_graphs(module_db, count, edge_count):
     assert_components(module_db, count, np.random.default_rng(count).integers(0, count, (edge_count, 2)))
 
 
 CHAINS = {
-    "rising": np.arange(2048),
-    "shuffled": np.random.default_rng(0).permutation(2048),
-    "bits reversed": np.array([int(f"{i:011b}"[::-1], 2) for i in range(2048)]),
+    "rising": np.arange(2**16),
+    "shuffled": np.random.default_rng(0).permutation(2**16),
+    "bits reversed": np.array([int(f"{i:016b}"[::-1], 2) for i in range(2**16)]),
 }
 
 
@@ -81,11 +85,11 @@ CHAINS = {
 def test_a_chain_takes_few_rounds(module_db, order):
     module_db.call("jp_run.begin_run", "chain", "jp", "jp.run")
     run_id = module_db.function("jp_run.run_id", int)
-    assert_components(module_db, 2048, np.column_stack([CHAINS[order][1:], CHAINS[order][:-1]]))
+    assert_components(module_db, 2**16, np.column_stack([CHAINS[order][1:], CHAINS[order][:-1]]))
     module_db.call("jp_run.publish")
     rounds = "select amount from jp_log_data where run_id = :1 and message = 'component rounds'"
-    assert module_db.value(rounds, [run_id]) <= 11
+    assert module_db.value(rounds, [run_id]) <= 4
 
 
 def test_a_star_round_the_last_point(module_db):
-    assert_components(module_db, 300, [(299, leaf) for leaf in range(298)])
+    assert_components(module_db, 30_000, [(29_999, leaf) for leaf in range(29_998)])
