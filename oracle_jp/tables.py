@@ -62,9 +62,8 @@ def check_free(session: Session, name: str, replace: bool) -> bool:
 
 def create(session: Session, name: str, table: pa.Table, replace: bool) -> None:
     """Makes a table of the user's. It gets its name only once it is whole."""
-    is_replacing = check_free(session, name, replace)
     with _scratch_table(session, _unique_name("LOAD"), table) as new:
-        session.call("jp_scratch.hand_over", new, name, "Y" if is_replacing else "N")
+        session.call("jp_scratch.hand_over", new, name, "Y" if check_free(session, name, replace) else "N")
 
 
 def toolkit_copy(session: Session, label: str, table: pa.Table) -> AbstractContextManager[str]:

@@ -67,15 +67,17 @@ create or replace package body jp_recovery as
         d.session_id,
         d.status,
         case when d.run_name like 'jp$% ' || d.session_id then 'Y' end as is_scratch,
-        cast(null as varchar2(128)) as table_name
+        cast(null as varchar2(128)) as table_name,
+        cast(null as varchar2(128)) as final_name
       from jp_run_data d
       where d.status = 'running'
         or (d.status <> 'done' and d.is_purged = 0)
         or (d.status in ('done', 'failed') and d.run_name like 'jp$% ' || d.session_id)
       union all
-      select null, s.session_id, null, 'Y', s.table_name from jp_scratch_data s
+      select null, s.session_id, null, 'Y', s.table_name, s.final_name from jp_scratch_data s
     ) loop
-      if r.is_scratch = 'Y' and has_ended(r.session_id) then
+      -- A table is handed over within one call, so the session that asks is no longer at that either.
+      if (r.is_scratch = 'Y' and has_ended(r.session_id)) or (r.final_name is not null and is_dead(r.session_id)) then
         l_has_waste := true;
         if r.table_name is null then
           drop_scratch_run(r.run_id);

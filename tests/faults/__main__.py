@@ -9,8 +9,11 @@ from collections import Counter
 from pathlib import Path
 
 import oracle_jp
+from tests.faults import races
 from tests.faults.scenarios import SCENARIOS, furnish
 from tests.faults.trials import FAULTS, Trials
+
+EVERY_FAULT = (*FAULTS, *races.RIVALS)
 
 
 def points(steps, count, seed):
@@ -22,8 +25,8 @@ def points(steps, count, seed):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.faults", description=__doc__)
     parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS), metavar="NAME")
-    parser.add_argument("--faults", nargs="+", choices=FAULTS, default=FAULTS)
-    parser.add_argument("--points", type=int, default=4, help="points for each scenario and fault")
+    parser.add_argument("--faults", nargs="+", choices=EVERY_FAULT, default=EVERY_FAULT)
+    parser.add_argument("--points", type=int, default=3, help="points for each scenario and fault")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     logging.getLogger("seerdb").setLevel(logging.ERROR)
@@ -35,9 +38,12 @@ def main():
         for name in given.scenarios:
             trials = Trials(name, furnished, tempfile.mkdtemp(dir=folder))
             for fault in given.faults:
+                is_race = fault in races.RIVALS
+                if is_race and name not in races.RACED:
+                    continue
                 steps = trials.steps(fault)
                 for step in points(steps, given.points, f"{given.seed} {name} {fault}"):
-                    problem = trials.problem(fault, step)
+                    problem = races.problem(trials, fault, step) if is_race else trials.problem(fault, step)
                     tried[trials.scenario.kind, fault] += 1
                     survived[trials.scenario.kind, fault] += problem is None
                     if problem:

@@ -12,6 +12,7 @@ RESULTS = {
     "jp_links where": "run_name, row_key, neighbour_key, shared",
     "jp_prototypes where": "run_name, cluster_id, typical_key",
     "jp_merges where": "run_name, left_node, right_node",
+    "jp_scans where": "run_name, k, min_shared, cluster_count",
     "jp_scores where": "run_name, score_name",
     "jp_profiles where": "run_name, cluster_id, rule_text",
     "jp_refreshes where": "run_name, refresh_number, rows_removed",

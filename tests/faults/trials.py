@@ -172,6 +172,9 @@ class Trials:
         install.ensure_installed(session)
         if self.before is not None:
             assert not inspection.running(session), "a run is still shown as running"
+        # No database drops one table and renames another in one step. The next call does the second half.
+        if session.value("select count(final_name) from jp_scratch_data"):
+            another_call(database)
         found = inspection.results(session)
         if found == self.before and not has_succeeded:
             self.scenario.call(database)
