@@ -205,13 +205,16 @@ create or replace package body jp_stability as
     begin
       l_lower := run_on('lower', l_bounds.lows);
       l_upper := run_on('upper', l_bounds.highs);
+      jp_collation.use_binary;
       compare(p_name, l_lower, l_upper);
+      jp_collation.restore;
       jp_run.give_name(l_lower, p_name || '_lower');
       jp_run.give_name(l_upper, p_name || '_upper');
       commit;
     exception
       when others then
         rollback;
+        jp_collation.restore;
         discard(p_name, 'lower');
         discard(p_name, 'upper');
         raise;

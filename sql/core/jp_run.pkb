@@ -38,6 +38,21 @@ create or replace package body jp_run as
     jp_error.fail(jp_error.c_unknown_run, 'there is no finished run named ' || jp_format.shown(p_name));
   end refuse_as_unknown;
 
+  -- Under NLS_COMP = LINGUISTIC one name can stand for two runs, in the views as well as here.
+  procedure check_no_twin(p_name in varchar2) is
+  begin
+    for l_twin in (
+      select r.run_name
+      from jp_run_data r
+      where r.run_name = p_name
+        and r.status in ('running', 'done')
+        and nlssort(r.run_name, 'NLS_SORT = BINARY') <> nlssort(p_name, 'NLS_SORT = BINARY')
+    ) loop
+      jp_error.fail(jp_error.c_bad_name, 'name ' || jp_format.shown(p_name) || ' equals that of run '
+        || jp_format.shown(l_twin.run_name) || ' under this session''s NLS_COMP; use another, or set that to BINARY');
+    end loop;
+  end check_no_twin;
+
   procedure prepare_session is
     l_degree pls_integer := jp_format.number_from(jp_install.setting('parallel'));
   begin
@@ -92,6 +107,7 @@ create or replace package body jp_run as
     abandon(-1013, 'the run was interrupted');
     jp_names.check_run_name(p_name);
     jp_recovery.recover;
+    check_no_twin(p_name);
     select jp_run_ids.nextval into l_run_id from dual;
     begin
       insert into jp_run_data (run_id, run_name, running_name, method, procedure_name, status, session_id, started_at)
@@ -286,6 +302,7 @@ create or replace package body jp_run as
   procedure check_idle(p_name in varchar2) is
     l_running pls_integer;
   begin
+    check_no_twin(p_name);
     select count(*) into l_running from jp_run_data r where r.running_name = p_name;
     if l_running > 0 then
       refuse_as_busy(p_name);
