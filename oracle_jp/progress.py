@@ -6,7 +6,7 @@ from threading import Event, Thread
 from typing import Any
 
 from oracle_jp.connection import Session
-from oracle_jp.errors import CANCELLED, JpError
+from oracle_jp.errors import CANCELLED, JpError, translated
 
 OnProgress = Callable[[str, float | None], None]
 _POLL_SECONDS = 0.5
@@ -58,8 +58,14 @@ def _watch(session: Session, run_name: str, on_progress: OnProgress, finished: E
 
 def _cancel(session: Session, finished: Event) -> None:
     while not finished.is_set():
-        session.connection.cancel()
-        finished.wait(2)
+        try:
+            with suppress(JpError), translated():
+                session.connection.cancel()
+            finished.wait(2)
+        except KeyboardInterrupt:
+            # A server may never answer. The embedded database soon does, and must not be closed under the call.
+            if not session.is_embedded:
+                raise
     # Oracle may end a cancelled call without running its exception handlers.
     with suppress(JpError):
         session.call("jp_run.abandon", -CANCELLED, "the run was interrupted")

@@ -7,7 +7,7 @@ from importlib.util import resolve_name
 
 from tests.conftest import ROOT
 
-KNOWN = {("jp_purge", "jp_screen"), ("jp_result", "jp_lineage"), ("jp_source", "jp_recall")}
+KNOWN = {("jp_result", "jp_lineage"), ("jp_source", "jp_recall")}
 
 
 def test_a_package_calls_into_no_later_folder():

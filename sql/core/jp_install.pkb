@@ -64,8 +64,9 @@ create or replace package body jp_install as
   -- Part 1 of a create statement is "or replace", 2 "global temporary" or "unique", 3 the type, 4 the name.
   function ddl_part(p_ddl in clob, p_part in pls_integer) return varchar2 is
     l_head constant varchar2(2000) := substr(p_ddl, 1, 400);
+    l_line constant varchar2(2000) := replace(replace(l_head, chr(13), ' '), chr(10), ' ');
   begin
-    return trim(regexp_substr(replace(replace(l_head, chr(13), ' '), chr(10), ' '), c_create_pattern, 1, 1, 'i', p_part));
+    return trim(regexp_substr(l_line, c_create_pattern, 1, 1, 'i', p_part));
   end ddl_part;
 
   function installed_release return varchar2 is
@@ -85,7 +86,8 @@ create or replace package body jp_install as
   begin
     if l_name = 'parallel' then
       if not regexp_like(l_value, '^[1-9][0-9]{0,3}$') or to_number(l_value) > 4096 then
-        raise_application_error(c_bad_setting, 'parallel is ' || l_value || '; it must be a whole number from 1 to 4096');
+        raise_application_error(c_bad_setting,
+          'parallel is ' || l_value || '; it must be a whole number from 1 to 4096');
       end if;
     elsif l_name in ('tablespace', 'index_tablespace') then
       l_value := dictionary_name(l_value);
@@ -135,8 +137,8 @@ create or replace package body jp_install as
     l_recorded constant varchar2(128) := entry_of('object', p_object);
   begin
     if p_existing_type <> nvl(l_recorded, 'nothing') or p_existing_type <> p_type then
-      raise_application_error(c_name_taken,
-        'this schema already has a ' || lower(p_existing_type) || ' named ' || p_object || ', which the toolkit will not replace');
+      raise_application_error(c_name_taken, 'this schema already has a ' || lower(p_existing_type) || ' named '
+        || p_object || ', which the toolkit will not replace');
     elsif l_recorded is null then
       add_entry('object', p_object, p_type);
     elsif l_recorded <> p_type then
@@ -213,8 +215,11 @@ create or replace package body jp_install as
     if l_index_storage is null then
       return p_ddl;
     elsif is_permanent_table(p_ddl) then
-      return regexp_replace(p_ddl, '((primary key|unique) \([^)]*\))', '\1 using index' || l_index_storage) || storage_clause;
-    elsif upper(ddl_part(p_ddl, 3)) = 'INDEX' and not is_temporary(upper(regexp_substr(p_ddl, '\son\s+(\w+)', 1, 1, 'i', 1))) then
+      return regexp_replace(p_ddl, '((primary key|unique) \([^)]*\))', '\1 using index' || l_index_storage)
+        || storage_clause;
+    elsif upper(ddl_part(p_ddl, 3)) = 'INDEX'
+      and not is_temporary(upper(regexp_substr(p_ddl, '\son\s+(\w+)', 1, 1, 'i', 1)))
+    then
       return p_ddl || l_index_storage;
     end if;
     return p_ddl;
@@ -339,10 +344,12 @@ create or replace package body jp_install as
     from jp_install_data d
     left join user_tables t on t.table_name = d.entry_name
     where d.entry_kind = 'object'
-    order by case when t.temporary = 'Y' then 1 when d.entry_value = 'JOB' then 2 when t.temporary = 'N' then 4 else 3 end,
+    order by
+      case when t.temporary = 'Y' then 1 when d.entry_value = 'JOB' then 2 when t.temporary = 'N' then 4 else 3 end,
       d.entry_name;
     -- Without its steps on record, a removal that stops halfway can be mended by installing again.
-    delete from jp_install_data d where d.entry_kind = 'step' or (d.entry_kind = 'release' and d.entry_name <> 'number');
+    delete from jp_install_data d
+    where d.entry_kind = 'step' or (d.entry_kind = 'release' and d.entry_name <> 'number');
     commit;
     for l_at in 1 .. l_objects.count loop
       drop_object('"' || l_objects(l_at) || '"');
