@@ -22,6 +22,12 @@ if TYPE_CHECKING:
     from .session import Session
 
 _MOST_CACHED = 2000
+_PARAMETERS = {
+    "NLS_NUMERIC_CHARACTERS": (".,", ",."),
+    "NLS_SORT": ("BINARY", "BINARY_CI"),
+    "NLS_COMP": ("BINARY", "LINGUISTIC"),
+    "NLS_LENGTH_SEMANTICS": ("BYTE",),
+}
 
 
 @dataclass
@@ -105,8 +111,9 @@ class DynamicSql:
         return known[1]
 
     def _set_parameter(self, name: str, value: str) -> None:
-        if (name, value.upper()) == ("NLS_SORT", "BINARY"):
-            return
-        if name != "NLS_NUMERIC_CHARACTERS" or value not in (".,", ",."):
+        if value.upper() not in _PARAMETERS.get(name, ()):
             raise not_modelled(f"setting {name} to {value}")
-        self._session.set_decimal_mark(value[0])
+        if name == "NLS_NUMERIC_CHARACTERS":
+            self._session.set_decimal_mark(value[0])
+        else:
+            self._session.set_nls(name, value.upper())

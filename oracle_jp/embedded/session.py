@@ -86,6 +86,7 @@ class Session:
         self.packages = Packages(self)
         self.dynamic = DynamicSql(self)
         self.decimal_mark = "."
+        self._nls = {"NLS_SORT": "BINARY", "NLS_COMP": "BINARY"}
         self.rowcount: int | None = None
         self.cancelled = False
         self.temporary_tables: set[str] = set()
@@ -115,6 +116,14 @@ class Session:
         self.decimal_mark = mark
         for engine in (self.engine, self._scratch):
             engine.execute(f"SET VARIABLE decimal_mark = {quote(mark)}")
+
+    def set_nls(self, name: str, value: str) -> None:
+        """SQL ignores case if NLS_SORT and NLS_COMP both ask for that. PL/SQL's own comparisons never do."""
+        self._nls[name] = value
+        ignores_case = (self._nls["NLS_SORT"], self._nls["NLS_COMP"]) == ("BINARY_CI", "LINGUISTIC")
+        self.engine.execute(f"SET SESSION default_collation = '{'nocase' * ignores_case}'")
+        for engine in (self.engine, self._scratch):
+            engine.execute(f"SET VARIABLE {name} = {quote(value)}")
 
     # Statements
 

@@ -33,6 +33,7 @@ create or replace package body jp_work as
     if l_table not like 'jp\_work\_%' escape '\' then
       jp_error.fail(jp_error.c_bad_name, jp_format.shown(p_table) || ' is not a work table');
     end if;
+    jp_collation.use_binary;
     execute immediate 'truncate table ' || l_table;
     g_used(l_table) := true;
   end clear;
@@ -57,6 +58,7 @@ create or replace package body jp_work as
       execute immediate 'truncate table ' || l_table;
       l_table := g_used.first;
     end loop;
+    jp_collation.restore;
   end release_all;
 
   function repeated(p_template in varchar2, p_count in pls_integer, p_separator in varchar2 default ', ') return clob is
