@@ -18,6 +18,7 @@ from .catalog import Catalog, SchemaObject, physical
 from .dynamic import DynamicSql
 from .errors import OracleError, from_duckdb, not_modelled
 from .plsql.packages import Packages
+from .sql.calls import run_functions
 from .sql.statements import BULK_ROWS, Statement
 from .sql.values import quote
 
@@ -193,6 +194,7 @@ class Session:
     @contextlib.contextmanager
     def _executing(self, statement: Statement) -> Iterator[None]:
         self._check_alive()
+        run_functions(self, statement.sql)
         if self.cancelled:
             self.cancelled = False
             raise OracleError("ORA-01013", "user requested cancel of current operation")

@@ -18,7 +18,7 @@ create or replace package body jp_work as
   function shaped_table(p_purpose in varchar2, p_width in pls_integer, p_columns in clob) return varchar2 is
     l_table varchar2(128) := checked('jp_work_' || p_purpose || '_' || p_width);
   begin
-    if not g_used.exists(l_table) then
+    if not g_used.exists(l_table) and not jp_install.has_table(l_table) then
       jp_install.create_object(
         'create global temporary table ' || l_table || ' (' || p_columns || ') on commit preserve rows'
       );
