@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from oracle_jp.registry import quoted
 from oracle_jp.validation.model import Mismatch, Real, Stored, Whole
+
+_ELEMENT = re.compile(r"(.+)\[(\d+)]")
 
 
 def option(stored: Stored, name: str) -> str | None:
@@ -31,15 +34,15 @@ def feature_columns(stored: Stored) -> list[pa.ChunkedArray]:
         "select column_name from all_tab_columns where owner = :1 and table_name = :2",
         [stored.info["source_owner"], stored.info["source_name"]],
     )
-    return list(stored.source([quoted(name) if (name,) in columns else _element(name) for name in names]).columns)
-
-
-def _element(name: str) -> str:
-    """V[1] is the first element of the VECTOR column V."""
-    if not (parts := re.fullmatch(r"(.+)\[(\d+)]", name)):
-        return quoted(name)
-    text = f"from_vector({quoted(parts[1])} returning clob)"
-    return f"json_value({text}, '$[{int(parts[2]) - 1}]' returning binary_double)"
+    # V[1] is the first element of the VECTOR column V. Each vector is read once, as text such as [1.5,2].
+    elements = {name: parts for name in names if (name,) not in columns and (parts := _ELEMENT.fullmatch(name))}
+    vectors = {parts[1]: f"from_vector({quoted(parts[1])} returning clob)" for parts in elements.values()}
+    selected = {name: quoted(name) for name in names if name not in elements} | vectors
+    found = dict(zip(selected, stored.source(list(selected.values())).columns, strict=True))
+    lists = {vector: pc.split_pattern(pc.utf8_trim(found[vector], "[]"), ",") for vector in vectors}
+    for name, parts in elements.items():
+        found[name] = pc.list_element(lists[parts[1]], int(parts[2]) - 1).cast(pa.float64())
+    return [found[name] for name in names]
 
 
 def as_values(column: pa.ChunkedArray, gaps: list[str]) -> list[Any]:
