@@ -7,6 +7,7 @@ begin
     jp_agreement
     jp_allotment
     jp_amoeba
+    jp_approximate
     jp_argument
     jp_automatic
     jp_bisect
@@ -105,6 +106,7 @@ begin
     jp_spanning
     jp_stability
     jp_stages
+    jp_steady
     jp_strength
     jp_suspects
     jp_table
@@ -189,7 +191,8 @@ end;
 @@core/jp_run.pks
 @@core/jp_work.pks
 @@core/jp_argument.pks
-@@core/jp_result.pks
+@@results/jp_result.pks
+@@results/jp_steady.pks
 @@structures/jp_heap.pks
 @@structures/jp_union.pks
 @@structures/jp_pieces.pks
@@ -218,7 +221,8 @@ end;
 @@search/probe/jp_probe.pks
 @@search/jp_screen.pks
 @@search/jp_rounds.pks
-@@search/jp_recall.pks
+@@source/jp_recall.pks
+@@search/jp_approximate.pks
 @@search/jp_search.pks
 @@graph/jp_shared.pks
 @@graph/jp_components.pks
@@ -260,7 +264,7 @@ end;
 @@methods/jp_hierarchical.pks
 @@methods/jp_cure.pks
 @@current/jp_predict.pks
-@@current/jp_drift.pks
+@@results/jp_drift.pks
 @@current/jp_lineage.pks
 @@core/jp_replay.pks
 @@judge/jp_members.pks
@@ -315,7 +319,8 @@ end;
 @@core/jp_run.pkb
 @@core/jp_work.pkb
 @@core/jp_argument.pkb
-@@core/jp_result.pkb
+@@results/jp_result.pkb
+@@results/jp_steady.pkb
 @@structures/jp_union.pkb
 @@structures/jp_pieces.pkb
 @@structures/jp_heap.pkb
@@ -344,7 +349,8 @@ end;
 @@search/probe/jp_probe.pkb
 @@search/jp_screen.pkb
 @@search/jp_rounds.pkb
-@@search/jp_recall.pkb
+@@source/jp_recall.pkb
+@@search/jp_approximate.pkb
 @@search/jp_search.pkb
 @@graph/jp_shared.pkb
 @@graph/jp_components.pkb
@@ -386,7 +392,7 @@ end;
 @@methods/jp_hierarchical.pkb
 @@methods/jp_cure.pkb
 @@current/jp_predict.pkb
-@@current/jp_drift.pkb
+@@results/jp_drift.pkb
 @@current/jp_lineage.pkb
 @@core/jp_replay.pkb
 @@judge/jp_members.pkb

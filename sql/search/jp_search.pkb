@@ -120,7 +120,7 @@ create or replace package body jp_search as
       if p_queries is null and p_targets is null
         and l_search.layout.pivots is not null and jp_recall.wanted(p_dataset) < 1
       then
-        jp_recall.search_all(l_search);
+        jp_approximate.search_all(l_search);
       else
         jp_rounds.search_all(l_search);
       end if;

@@ -58,7 +58,7 @@ create or replace package body jp_result as
     l_cluster_count pls_integer := rank_groups(p_dataset, l_min_size);
   begin
     jp_work.filled('jp_work_clusters');
-    jp_lineage.carry_ids(p_dataset);
+    jp_steady.carry_ids(p_dataset);
 
     insert into jp_label_data (run_id, point_id, cluster_id)
     select /*+ use_hash(g c) */ l_run_id, g.point_id, coalesce(c.cluster_id, 0)

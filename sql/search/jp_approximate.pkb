@@ -1,33 +1,9 @@
-create or replace package body jp_recall as
+create or replace package body jp_approximate as
 
-  c_usual_recall constant number := 0.95;
   c_sample_size constant pls_integer := 300;
 
   -- The first sample may miss only this share of what the user allows, to leave room for its own error.
   c_caution constant number := 0.75;
-
-  function wanted(p_dataset in jp_dataset_data%rowtype) return number is
-  begin
-    return case
-      when lower(jp_options.text_value(p_dataset.options, 'search')) = 'approximate'
-      then nvl(jp_options.number_value(p_dataset.options, 'recall'), c_usual_recall)
-    end;
-  end wanted;
-
-  procedure accept_options(p_dataset in jp_dataset_data%rowtype) is
-    l_recall number := jp_options.number_value(p_dataset.options, 'recall');
-  begin
-    jp_error.check_choice('search', lower(jp_options.text_value(p_dataset.options, 'search')), 'exact, approximate');
-    jp_error.check_number('recall', l_recall, 0.1, 1);
-    if wanted(p_dataset) is not null then
-      jp_run.resolved_text('search', 'approximate');
-      jp_run.resolved_number('recall', wanted(p_dataset));
-      -- It stays so if the data is small or narrow enough to be searched exactly.
-      jp_run.resolved_number('measured_recall', 1);
-    elsif l_recall is not null then
-      jp_error.fail(jp_error.c_bad_argument, 'recall goes with search approximate, not exact');
-    end if;
-  end accept_options;
 
   -- Slots run through the cells in turn, so every n-th one is a sample from all over the data.
   procedure search_sample(p_search in out nocopy jp_rounds.t_search, p_first_slot in pls_integer) is
@@ -72,7 +48,7 @@ create or replace package body jp_recall as
     l_recall number;
   begin
     search_sample(p_search, 0);
-    p_search.most_turns := turns_needed(p_search, 1 - (1 - wanted(p_search.layout.dataset)) * c_caution);
+    p_search.most_turns := turns_needed(p_search, 1 - (1 - jp_recall.wanted(p_search.layout.dataset)) * c_caution);
     jp_run.figure('blocks visited by a row', p_search.most_turns);
     jp_rounds.search_all(p_search);
 
@@ -83,5 +59,5 @@ create or replace package body jp_recall as
       || '% of the true neighbours');
   end search_all;
 
-end jp_recall;
+end jp_approximate;
 /
