@@ -27,6 +27,11 @@ create or replace package body jp_work as
     return l_table;
   end shaped_table;
 
+  function other_copy(p_table in varchar2) return varchar2 is
+  begin
+    return substr(p_table, 1, length(p_table) - 1) || case when p_table like '%1' then '2' else '1' end;
+  end other_copy;
+
   procedure clear(p_table in varchar2) is
     l_table varchar2(128) := checked(p_table);
   begin
@@ -69,6 +74,17 @@ create or replace package body jp_work as
     end loop;
     return l_text;
   end repeated;
+
+  function sliced(p_template in varchar2, p_count in pls_integer, p_slice in pls_integer, p_size in pls_integer)
+    return varchar2
+  is
+    l_text varchar2(32767);
+  begin
+    for i in p_slice * p_size + 1 .. least((p_slice + 1) * p_size, p_count) loop
+      l_text := l_text || ', ' || replace(p_template, '#', to_char(i));
+    end loop;
+    return substr(l_text, 3);
+  end sliced;
 
   function summed(p_template in varchar2, p_count in pls_integer) return clob is
     c_terms_in_group constant pls_integer := 64;

@@ -18,6 +18,9 @@ create or replace package jp_work authid current_user as
    */
   function shaped_table(p_purpose in varchar2, p_width in pls_integer, p_columns in clob) return varchar2;
 
+  /** Of two work tables that are filled in turn, whose names end in 1 and 2, the one that p_table is not. */
+  function other_copy(p_table in varchar2) return varchar2;
+
   /** Empties a work table before it is filled, and notes it for release_all. Refuses any other table. */
   procedure clear(p_table in varchar2);
 
@@ -32,6 +35,10 @@ create or replace package jp_work authid current_user as
    * repeated('a.x# * b.x#', 2, ' + ') is 'a.x1 * b.x1 + a.x2 * b.x2'.
    */
   function repeated(p_template in varchar2, p_count in pls_integer, p_separator in varchar2 default ', ') return clob;
+
+  /** As repeated, for one slice of 1 .. p_count. Slices hold p_size numbers each, and are counted from 0. */
+  function sliced(p_template in varchar2, p_count in pls_integer, p_slice in pls_integer, p_size in pls_integer)
+    return varchar2;
 
   /**
    * The sum of p_template over 1 .. p_count, in brackets. Terms are added in order, 64 at a time, and then

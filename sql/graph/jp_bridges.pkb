@@ -97,7 +97,7 @@ create or replace package body jp_bridges as
           )
           where place <= ' || to_char(p_width);
       end if;
-      l_pairs := case l_pairs when 'jp_work_node_pairs1' then 'jp_work_node_pairs2' else 'jp_work_node_pairs1' end;
+      l_pairs := jp_work.other_copy(l_pairs);
       jp_space.refill(l_pairs, 'select group_id, node_id, other_id, reach from (' || l_step || ')');
     end loop;
 

@@ -12,14 +12,9 @@ create or replace package body jp_spanning as
 
   type t_state is record (members varchar2(128), candidates varchar2(128), group_count pls_integer);
 
-  function other_copy(p_table in varchar2) return varchar2 is
-  begin
-    return substr(p_table, 1, length(p_table) - 1) || case when p_table like '%1' then '2' else '1' end;
-  end other_copy;
-
   procedure replace_rows(p_table in out nocopy varchar2, p_query in clob) is
   begin
-    p_table := other_copy(p_table);
+    p_table := jp_work.other_copy(p_table);
     jp_space.refill(p_table, p_query);
   end replace_rows;
 

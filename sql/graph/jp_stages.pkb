@@ -26,12 +26,9 @@ create or replace package body jp_stages as
     p_clusters in number default null
   ) is
   begin
-    jp_run.given_number('min_shared', p_min_shared);
-    jp_run.given_number('min_size', p_min_size);
-    jp_run.given_number('clusters', p_clusters);
-    jp_error.check_whole('min_shared', p_min_shared, 0, p_k - 1);
-    jp_error.check_whole('min_size', p_min_size, 1);
-    jp_error.check_whole('clusters', p_clusters, 1);
+    jp_argument.take_whole('min_shared', p_min_shared, 0, p_k - 1);
+    jp_argument.take_whole('min_size', p_min_size, 1);
+    jp_argument.take_whole('clusters', p_clusters, 1);
     if p_clusters is not null and p_min_shared is not null then
       jp_error.fail(jp_error.c_bad_argument, 'min_shared and clusters each fix the threshold; give only one of them');
     end if;

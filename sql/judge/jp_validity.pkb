@@ -21,12 +21,8 @@ create or replace package body jp_validity as
     );
 
     function slice_sql(p_slice in pls_integer, p_template in varchar2) return varchar2 is
-      l_sql varchar2(32767);
     begin
-      for i in p_slice * c_slice_columns + 1 .. least((p_slice + 1) * c_slice_columns, p_dataset.dimensions) loop
-        l_sql := l_sql || ', ' || replace(p_template, '#', to_char(i));
-      end loop;
-      return substr(l_sql, 3);
+      return jp_work.sliced(p_template, p_dataset.dimensions, p_slice, c_slice_columns);
     end slice_sql;
 
     function means_sql(p_slice in pls_integer) return varchar2 is

@@ -18,16 +18,11 @@ create or replace package body jp_means as
   ) return t_plan is
     l_plan t_plan;
   begin
-    jp_run.given_number('clusters', p_clusters);
-    jp_run.given_number('max_clusters', p_max_clusters);
-    jp_run.given_number('starts', p_starts);
-    jp_run.given_number('seed', p_seed);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('clusters', p_clusters, 1, c_most_clusters);
-    jp_error.check_whole('max_clusters', p_max_clusters, 2, 100);
-    jp_error.check_whole('starts', p_starts, 1, 100);
-    jp_error.check_whole('seed', p_seed, 0, 2147483647);
-    jp_error.check_whole('min_size', p_min_size, 1);
+    jp_argument.take_whole('clusters', p_clusters, 1, c_most_clusters);
+    jp_argument.take_whole('max_clusters', p_max_clusters, 2, 100);
+    jp_argument.take_whole('starts', p_starts, 1, 100);
+    jp_argument.take_seed(p_seed);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     jp_error.check_choice('for a method of means, metric', lower(p_metric), 'euclidean, cosine');
     if p_clusters is not null and p_max_clusters is not null then
       jp_error.fail(jp_error.c_bad_argument, 'max_clusters is for choosing their number; give it or clusters');

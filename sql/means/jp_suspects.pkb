@@ -118,45 +118,22 @@ create or replace package body jp_suspects as
     end loop;
   end grow;
 
-  -- Cutting the longest edges first is joining the shortest first, and stopping at the last moment at which
-  -- there are p_clusters large parts, or else as many as there ever are.
+  -- Cutting the longest edges first is joining the shortest first, and stopping in time.
   function edges_to_keep(p_fit in jp_lloyd.t_fit, p_clusters in pls_integer, p_tiny in binary_double)
     return pls_integer
   is
-    l_parents jp_union.t_parents;
+    l_ones jp_heap.t_wholes;
+    l_others jp_heap.t_wholes;
     l_rows jp_heap.t_doubles;
-    l_large_parts pls_integer := 0;
-    l_most_parts pls_integer;
-    l_kept pls_integer := 0;
-    l_one pls_integer;
-    l_other pls_integer;
-
-    function counts(p_part in pls_integer) return pls_integer is
-    begin
-      return case when l_rows(p_part) >= p_tiny then 1 else 0 end;
-    end counts;
   begin
     for i in 1 .. p_fit.centre_count loop
       l_rows(i) := 0d;
     end loop;
     for c in (select o.centre_id, sum(o.weight) as row_count from jp_work_owners o group by o.centre_id) loop
       l_rows(c.centre_id) := c.row_count;
-      l_large_parts := l_large_parts + counts(c.centre_id);
     end loop;
-    l_most_parts := least(l_large_parts, p_clusters);
-    for e in (select s.edge_number, s.point_id, s.neighbour_id from jp_work_spanning s order by s.edge_number) loop
-      l_one := jp_union.root_of(l_parents, e.point_id);
-      l_other := jp_union.root_of(l_parents, e.neighbour_id);
-      l_large_parts := l_large_parts - counts(l_one) - counts(l_other);
-      jp_union.unite(l_parents, l_other, l_one);
-      l_rows(l_one) := l_rows(l_one) + l_rows(l_other);
-      l_large_parts := l_large_parts + counts(l_one);
-      if l_large_parts >= l_most_parts then
-        l_most_parts := least(l_large_parts, p_clusters);
-        l_kept := e.edge_number;
-      end if;
-    end loop;
-    return l_kept;
+    select s.point_id, s.neighbour_id bulk collect into l_ones, l_others from jp_work_spanning s order by s.edge_number;
+    return jp_union.joins_to_keep(l_ones, l_others, l_rows, p_tiny, p_clusters);
   end edges_to_keep;
 
   procedure by_two_phases(p_dataset in jp_dataset_data%rowtype, p_clusters in pls_integer, p_seed in number) is

@@ -81,9 +81,8 @@ create or replace package body jp_coarse as
 
   -- Renames cells as jp_work_moves says. Edges within a cell remain as an arc from it to itself.
   procedure contract is
-    l_arcs varchar2(128) := case g_arcs when 'jp_work_arcs1' then 'jp_work_arcs2' else 'jp_work_arcs1' end;
-    l_point_cells varchar2(128) :=
-      case g_point_cells when 'jp_work_point_cells1' then 'jp_work_point_cells2' else 'jp_work_point_cells1' end;
+    l_arcs varchar2(128) := jp_work.other_copy(g_arcs);
+    l_point_cells varchar2(128) := jp_work.other_copy(g_point_cells);
   begin
     jp_space.refill(l_arcs, '
       select /*+ ' || jp_space.streaming('e', 'a b') || ' */

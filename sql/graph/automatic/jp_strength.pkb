@@ -138,7 +138,7 @@ create or replace package body jp_strength as
         using p_least_points, p_least_rows;
       exit when sql%rowcount = 0;
       join_groups(p_dataset);
-      l_next_bonds := case l_bonds when 'jp_work_bonds1' then 'jp_work_bonds2' else 'jp_work_bonds1' end;
+      l_next_bonds := jp_work.other_copy(l_bonds);
       jp_space.refill(l_next_bonds, contracted_sql(l_bonds));
       l_bonds := l_next_bonds;
       l_strongest := strongest_sql(l_bonds);
