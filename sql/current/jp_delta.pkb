@@ -12,12 +12,6 @@ create or replace package body jp_delta as
 
   g_borrowed t_part;
 
-  function points_table(p_patch in t_patch, p_purpose in varchar2) return varchar2 is
-    l_width constant pls_integer := p_patch.dataset.dimensions;
-  begin
-    return jp_work.shaped_table(p_purpose, l_width, jp_rows.point_columns(l_width));
-  end points_table;
-
   function part_sql(p_part in t_part, p_template in varchar2) return varchar2 is
   begin
     return replace(replace(replace(p_template,
@@ -97,7 +91,7 @@ create or replace package body jp_delta as
 
   -- Fills jp_work_stale, and marks the stored lists of its points as no longer in force.
   procedure find_stale(p_patch in t_patch) is
-    l_added constant varchar2(128) := points_table(p_patch, 'added');
+    l_added constant varchar2(128) := jp_rows.empty_table(p_patch.dataset, 'added');
     l_stale clob := 'select point_id from ' || l_added || ' union all ' || losers_sql(p_patch);
   begin
     if jp_space.added(l_added, '
@@ -120,12 +114,9 @@ create or replace package body jp_delta as
   end find_stale;
 
   procedure search_stale(p_patch in t_patch) is
-    l_queries constant varchar2(128) := points_table(p_patch, 'stale');
+    l_queries constant varchar2(128) :=
+      jp_rows.subset(p_patch.dataset, 'stale', 'select /*+ hash_sj */ point_id from jp_work_stale');
   begin
-    jp_space.refill(l_queries, '
-      select * from ' || p_patch.dataset.points_table || '
-      where point_id in (select /*+ hash_sj */ point_id from jp_work_stale)');
-    jp_work.filled(l_queries);
     jp_grid.nearest(p_patch.dataset, p_patch.earlier.graph_k, l_queries);
     jp_result.store_neighbours(p_patch.earlier.graph_k);
   end search_stale;

@@ -160,10 +160,8 @@ create or replace package body jp_bridges as
 
   -- Adds each group's shortest edge from the points that meet one condition to those that meet another.
   procedure search_between(p_search in t_search, p_members in varchar2, p_from in varchar2, p_to in varchar2) is
-    l_width constant pls_integer := p_search.layout.dataset.dimensions;
-    l_columns constant clob := jp_rows.point_columns(l_width);
-    l_queries constant varchar2(128) := jp_work.shaped_table('span_from', l_width, l_columns);
-    l_targets constant varchar2(128) := jp_work.shaped_table('span_to', l_width, l_columns);
+    l_queries constant varchar2(128) := jp_rows.empty_table(p_search.layout.dataset, 'span_from');
+    l_targets constant varchar2(128) := jp_rows.empty_table(p_search.layout.dataset, 'span_to');
     l_points constant clob := '
       select /*+ ' || jp_space.streaming('p', 'm g') || ' */ p.*
       from ' || p_search.points || ' p

@@ -66,8 +66,7 @@ create or replace package body jp_reader as
     read_rows(p_dataset, p_source, p_id, l_all_rows, l_query);
     jp_rows.number_points(l_query, p_dataset.dimensions);
     l_skipped := jp_rows.add_skipped(l_all_rows);
-    l_read.points_table :=
-      jp_work.shaped_table('read', p_dataset.dimensions, jp_rows.point_columns(p_dataset.dimensions));
+    l_read.points_table := jp_rows.empty_table(p_dataset, 'read');
     select count(*), coalesce(max(r.point_id), 0) into l_read.row_count, l_read.point_count from jp_work_rows r;
     jp_rows.fill_points(l_read, l_query);
     return l_read.points_table;

@@ -208,8 +208,13 @@ create or replace package body jp_rows as
     jp_work.clear(p_all_rows);
   end store_all;
 
+  function empty_table(p_dataset in jp_dataset_data%rowtype, p_purpose in varchar2) return varchar2 is
+  begin
+    return jp_work.shaped_table(p_purpose, p_dataset.dimensions, point_columns(p_dataset.dimensions));
+  end empty_table;
+
   function subset(p_dataset in jp_dataset_data%rowtype, p_purpose in varchar2, p_ids in varchar2) return varchar2 is
-    l_table varchar2(128) := jp_work.shaped_table(p_purpose, p_dataset.dimensions, point_columns(p_dataset.dimensions));
+    l_table varchar2(128) := empty_table(p_dataset, p_purpose);
   begin
     execute immediate
       'insert into ' || l_table || '

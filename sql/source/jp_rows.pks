@@ -65,11 +65,13 @@ create or replace package jp_rows authid current_user as
     p_lack in varchar2
   );
 
+  /** An empty work table shaped like the dataset's points table. p_purpose names it, as in jp_work.shaped_table. */
+  function empty_table(p_dataset in jp_dataset_data%rowtype, p_purpose in varchar2) return varchar2;
+
   /**
-   * Copies some of a dataset's points to a work table, and returns its name.
+   * Copies some of a dataset's points to an empty_table, and returns its name.
    *
-   * @param p_purpose  names the table, as in jp_work.shaped_table
-   * @param p_ids      SQL that selects their point_id values
+   * @param p_ids  SQL that selects their point_id values
    */
   function subset(p_dataset in jp_dataset_data%rowtype, p_purpose in varchar2, p_ids in varchar2) return varchar2;
 

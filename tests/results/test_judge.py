@@ -200,7 +200,8 @@ def test_results_go_with_their_run(database):
         step()
     run.significance(trials=1)
     run.call("jp_explain.project")
-    tables = "score cluster_score silhouette match trial profile trait example outlier_score plot axis".split()  # noqa: SIM905
+    tables = ["score", "cluster_score", "silhouette", "match", "trial", "profile", "trait", "example", "outlier_score"]
+    tables += ["plot", "axis"]
 
     def counts():
         query = "select count(*) from jp_{}_data where run_id = :run_id"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import time
 import traceback
 from collections.abc import Callable
@@ -209,7 +208,5 @@ def _native_functions(session: Session) -> dict[str, Callable[..., Any]]:
         "_SESSION_ID": lambda: session.id,
         "_IS_ALIVE": lambda session_id: any(each.id == session_id for each in session.database.sessions),
         "_HUNDREDTHS": lambda: int(time.monotonic() * 100) % 2**31,
-        "_SLEEP": lambda seconds: time.sleep(float(seconds)),
-        "_BACKTRACE": lambda: backtrace(sys.exception()) or None,
         "_TABLE_DURATION": lambda name: getattr(session.catalog.objects.get(("", name)), "on_commit", "MISSING"),
     }

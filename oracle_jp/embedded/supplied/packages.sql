@@ -4,8 +4,6 @@ create package sys$native as
   function session_id return varchar2;
   function is_alive(p_session_id in varchar2) return boolean;
   function hundredths return pls_integer;
-  procedure sleep(p_seconds in number);
-  function backtrace return varchar2;
   function table_duration(p_table in varchar2) return varchar2;
 end;
 /
@@ -17,25 +15,19 @@ end;
 create package dbms_session as
   function unique_session_id return varchar2;
   function is_session_alive(uniqueid in varchar2) return boolean;
-  procedure sleep(seconds in number);
 end;
 /
 create package body dbms_session as
   function unique_session_id return varchar2 is begin return sys$native.session_id; end;
   function is_session_alive(uniqueid in varchar2) return boolean is begin return sys$native.is_alive(uniqueid); end;
-  procedure sleep(seconds in number) is begin sys$native.sleep(seconds); end;
 end;
 /
 create package dbms_utility as
   function get_time return number;
-  function format_error_backtrace return varchar2;
-  function format_error_stack return varchar2;
 end;
 /
 create package body dbms_utility as
   function get_time return number is begin return sys$native.hundredths; end;
-  function format_error_backtrace return varchar2 is begin return sys$native.backtrace; end;
-  function format_error_stack return varchar2 is begin return case when sqlcode <> 0 then sqlerrm || chr(10) end; end;
 end;
 /
 create package dbms_output as
@@ -75,7 +67,6 @@ create package dbms_application_info as
   set_session_longops_nohint constant binary_integer := -1;
   procedure set_module(module_name in varchar2, action_name in varchar2);
   procedure set_action(action_name in varchar2);
-  procedure set_client_info(client_info in varchar2);
   procedure read_module(module_name out varchar2, action_name out varchar2);
   procedure set_session_longops(
     rindex in out binary_integer, slno in out binary_integer, op_name in varchar2 default null,
@@ -89,7 +80,6 @@ create package body dbms_application_info as
   g_action varchar2(64);
 
   procedure set_action(action_name in varchar2) is begin g_action := substrb(action_name, 1, 64); end;
-  procedure set_client_info(client_info in varchar2) is begin null; end;
 
   procedure set_module(module_name in varchar2, action_name in varchar2) is
   begin
@@ -136,7 +126,8 @@ create package body dbms_stats as
       sys$native.table_duration(replace(dbms_assert.enquote_name(tabname), '"'));
   begin
     if l_duration = 'MISSING' then
-      raise_application_error(-20000, 'Unable to analyze TABLE ' || tabname || ', insufficient privileges or does not exist');
+      raise_application_error(-20000,
+        'Unable to analyze TABLE ' || tabname || ', insufficient privileges or does not exist');
     elsif nvl(l_duration, 'PRESERVE') <> 'DELETE' then
       commit;
     end if;
