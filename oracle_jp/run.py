@@ -130,13 +130,17 @@ class Run(Judged):
         write_plot(self, path, points=points, layout=layout, seed=seed, force=force)
 
     def summary(self) -> str:
-        info = self.info
+        info, settings = self.info, self.settings()
+        # A note names the columns that were left out.
+        settings.pop("exclude", None)
+        weights = settings.pop("weights", None)
         distinct = f" ({info['point_count']:,} distinct)" if info["point_count"] != info["row_count"] else ""
         lines = [
             f"Run {self.name}: {info['method']} on {info['row_count']:,} rows{distinct}"
             f" in {info['seconds'] or 0:.2f} s",
             f"  Columns     {self._column_list()}",
-            f"  Parameters  {', '.join(f'{name}={value}' for name, value in self.settings().items())}",
+            f"  Parameters  {', '.join(f'{name}={value}' for name, value in settings.items())}",
+            *([f"  Weights     {weights}; the others 1"] if weights else []),
         ]
         if info["cluster_count"] is not None:
             sizes = self.session.rows(
@@ -152,8 +156,9 @@ class Run(Judged):
             ]
             if scores := score_summary(self.stored_scores()):
                 lines.append(f"  Scores      {scores}")
-            lines.append(f"  Next        oracle-jp report {shlex.quote(self.name)} (or score, explain, outliers, plot)")
         lines += [f"  Note        {line['message']}" for line in self.log() if line["kind"] == "notice"]
+        if info["cluster_count"] is not None:
+            lines.append(f"  Next        oracle-jp report {shlex.quote(self.name)} (or score, explain, outliers, plot)")
         return "\n".join(lines)
 
     def _column_list(self) -> str:

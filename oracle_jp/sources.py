@@ -19,7 +19,11 @@ from oracle_jp.files import Column, ReadOptions, Sheet
 
 READ_OPTIONS = tuple(field.name for field in fields(ReadOptions))
 _ROW_NUMBERS = "row_id"
-_KEY_NAME = re.compile(r"(?i:(.*[\W_])?(id|key|uuid)|id[\W_].*|unnamed: 0)|.*[a-z](Id|ID)")
+_KEY_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|key|uuid|no\.|nr\.?|#)|id[\W_].*|unnamed: 0"
+    r"|(customer|client|account|member|order|invoice|product|item|patient|employee|serial|case)"
+    r"[ _]?(no|num|number|code))|.*[a-z](Id|ID)"
+)
 _PAIR_METRICS = ("distance", "similarity")
 Notify = Callable[[str], object]
 

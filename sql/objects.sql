@@ -81,6 +81,7 @@ begin
     jp_reciprocal
     jp_recovery
     jp_refresh
+    jp_relevance
     jp_replay
     jp_result
     jp_rock
@@ -204,6 +205,7 @@ end;
 @@source/jp_columns.pks
 @@source/jp_vocabulary.pks
 @@source/jp_words.pks
+@@source/jp_relevance.pks
 @@source/jp_mixed.pks
 @@source/jp_places.pks
 @@source/jp_sets.pks
@@ -332,6 +334,7 @@ end;
 @@source/jp_columns.pkb
 @@source/jp_vocabulary.pkb
 @@source/jp_words.pkb
+@@source/jp_relevance.pkb
 @@source/jp_mixed.pkb
 @@source/jp_places.pkb
 @@source/jp_sets.pkb

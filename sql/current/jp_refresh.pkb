@@ -12,6 +12,10 @@ create or replace package body jp_refresh as
     l_run := jp_run.published(p_name);
     jp_lineage.follow(l_run, coalesce(p_source, given(l_run, 'source')));
     jp_replay.as_given(l_run, p_source);
+  exception
+    when others then
+      jp_work.release_all;
+      raise;
   end refit;
 
   -- The other modes and linkages are always given their parameters, so a repeat keeps them anyway.
@@ -99,15 +103,7 @@ create or replace package body jp_refresh as
         and jp_delta.patched(p_run, l_dataset);
     else
       -- New categories and words must count, and they change the terms in which every row is stored.
-      l_dataset := jp_source.load(
-        p_source => p_source,
-        p_id => given(p_run, 'id'),
-        p_columns => given(p_run, 'columns'),
-        p_exclude => given(p_run, 'exclude'),
-        p_metric => given(p_run, 'metric'),
-        p_scale => given(p_run, 'scale'),
-        p_options => given(p_run, 'options')
-      );
+      l_dataset := jp_source.load_again(p_run.run_id, p_source);
     end if;
     if not l_is_patched then
       search_in_full(p_run, l_dataset);
@@ -137,6 +133,10 @@ create or replace package body jp_refresh as
     else
       refit(p_name, p_source);
     end if;
+  exception
+    when others then
+      jp_work.release_all;
+      raise;
   end run;
 
 end jp_refresh;

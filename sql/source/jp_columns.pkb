@@ -135,6 +135,19 @@ create or replace package body jp_columns as
       and (has_key_name(p_feature, l_rows) or (l_span = l_rows and l_rows >= c_least_key_rows));
   end is_number_key;
 
+  -- A count or a flag under such a name has small values.
+  function is_number_code(p_table in jp_table.t_table, p_feature in jp_table.t_column) return boolean is
+    c_codes constant varchar2(200) := '(^|[^[:alpha:]])(zip|postal|post[ _]?code|phone|telephone|fax)';
+    l_least binary_double;
+  begin
+    if not regexp_like(lower(p_feature.column_name), c_codes || '[ _]?(code|no|number)?$') then
+      return false;
+    end if;
+    execute immediate 'select cast(min(s.' || jp_names.quoted(p_feature.column_name) || ') as binary_double) from '
+      || jp_table.name_sql(p_table) || ' s' into l_least;
+    return l_least >= 100d;
+  end is_number_code;
+
   -- One pass over the source serves all its text columns. A column with no value gets no profile.
   function profiles_of(p_table in jp_table.t_table, p_features in jp_table.t_columns, p_options in varchar2)
     return t_profiles
@@ -225,7 +238,11 @@ create or replace package body jp_columns as
     function reason_to_drop(p_number in pls_integer) return varchar2 is
     begin
       if l_feature.family = 'number' then
-        return case when l_feature.vector_name is null and is_number_key(p_table, l_feature) then 'looks like a key' end;
+        return case
+          when l_feature.vector_name is not null then null
+          when is_number_key(p_table, l_feature) then 'looks like a key'
+          when is_number_code(p_table, l_feature) then 'looks like a code'
+        end;
       elsif l_feature.family <> 'text' then
         return null;
       elsif not l_profiles.exists(p_number) then

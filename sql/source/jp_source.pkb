@@ -1,6 +1,7 @@
 create or replace package body jp_source as
 
   c_arguments constant varchar2(100) := 'source, id, columns, exclude, metric, scale, options';
+  c_longest_options constant pls_integer := 4000;
   c_options constant varchar2(200) :=
     'item, text, missing, gaps, categories, weights, max_distance, power, search, recall';
   c_metrics constant varchar2(300) := jp_numeric.c_metrics
@@ -108,6 +109,36 @@ create or replace package body jp_source as
     end loop;
   end check_numbers;
 
+  function with_weights(p_options in varchar2, p_weights in varchar2) return varchar2 is
+  begin
+    return p_options || case when p_options is not null and p_weights is not null then ', ' end
+      || case when p_weights is not null then 'weights="' || replace(p_weights, '"', '""') || '"' end;
+  end with_weights;
+
+  procedure weigh_categories(
+    p_dataset in out nocopy jp_dataset_data%rowtype,
+    p_table in jp_table.t_table,
+    p_features in out nocopy jp_table.t_columns,
+    p_columns in varchar2,
+    p_exclude in varchar2
+  ) is
+    l_kept jp_table.t_columns := p_features;
+    l_left_out varchar2(32767);
+    l_weights varchar2(32767);
+  begin
+    jp_relevance.weigh_categories(p_table, l_kept, p_dataset.options, p_columns is null, l_left_out, l_weights);
+    if lengthb(with_weights(p_dataset.options, l_weights)) > c_longest_options then
+      return;
+    end if;
+    p_features := l_kept;
+    p_dataset.options := with_weights(p_dataset.options, l_weights);
+    jp_run.resolved_text('weights', l_weights);
+    if l_left_out is not null then
+      jp_run.resolved_text('exclude', p_exclude || case when p_exclude is not null then ', ' end || l_left_out);
+      jp_run.notice('Left out, as related to no other column: ' || l_left_out || '; list them in columns to use them');
+    end if;
+  end weigh_categories;
+
   -- The kinds that have one source row for each row of the result, and a value for each feature.
   procedure load_columns(
     p_dataset in out nocopy jp_dataset_data%rowtype,
@@ -115,7 +146,8 @@ create or replace package body jp_source as
     p_key in jp_table.t_column,
     p_columns in varchar2,
     p_exclude in varchar2,
-    p_category_metric in varchar2
+    p_category_metric in varchar2,
+    p_may_weigh in boolean
   ) is
     l_features jp_table.t_columns := jp_table.features_of(p_table, p_key, p_columns, p_exclude);
   begin
@@ -139,6 +171,9 @@ create or replace package body jp_source as
         p_all_categories => nvl(p_dataset.metric, '-') in ('hamming', 'jaccard')
       );
       p_dataset.metric := nvl(p_dataset.metric, default_metric(p_dataset, l_features, p_category_metric));
+      if p_dataset.metric = 'gower' and p_may_weigh then
+        weigh_categories(p_dataset, p_table, l_features, p_columns, p_exclude);
+      end if;
       if p_dataset.metric in ('gower', 'hamming', 'jaccard') then
         accept_kind(p_dataset, case p_dataset.metric when 'gower' then 'mixed' else 'categories' end);
         jp_mixed.load(p_dataset, p_table, p_key, l_features);
@@ -158,7 +193,8 @@ create or replace package body jp_source as
     p_metric in varchar2,
     p_scale in varchar2,
     p_options in varchar2,
-    p_category_metric in varchar2 default 'hamming'
+    p_category_metric in varchar2 default 'hamming',
+    p_may_weigh in boolean default false
   ) return jp_dataset_data%rowtype is
     l_table jp_table.t_table;
     l_dataset jp_dataset_data%rowtype;
@@ -172,7 +208,7 @@ create or replace package body jp_source as
     jp_run.given_text('options', p_options);
     jp_error.check_choice('metric', lower(p_metric), c_metrics);
     jp_error.check_choice('scale', lower(p_scale), 'auto, none, standard, range, max');
-    jp_error.check_limit('bytes of options', lengthb(p_options), 4000);
+    jp_error.check_limit('bytes of options', lengthb(p_options), c_longest_options);
     jp_options.check_known(p_options, c_options);
     jp_error.check_number('max_distance', jp_options.number_value(p_options, 'max_distance'), 0);
     l_table := jp_table.described(p_source);
@@ -196,7 +232,10 @@ create or replace package body jp_source as
       accept_kind(l_dataset, 'pairs');
       jp_pairs.load(l_dataset, l_table, p_columns, p_exclude);
     else
-      load_columns(l_dataset, l_table, jp_table.key_of(l_table, p_id), p_columns, p_exclude, p_category_metric);
+      load_columns(
+        l_dataset, l_table, jp_table.key_of(l_table, p_id), p_columns, p_exclude, p_category_metric,
+        p_may_weigh and p_metric is null and not has_option(l_dataset, 'weights')
+      );
     end if;
 
     jp_work.clear('jp_work_rows');
@@ -206,11 +245,40 @@ create or replace package body jp_source as
     return l_dataset;
   end load;
 
+  -- An argument as it was given, or as it would have to be to repeat what weigh_categories chose.
+  function used(p_run_id in pls_integer, p_argument in varchar2) return varchar2 is
+    l_given constant varchar2(32767) := jp_run.text_setting(p_run_id, p_argument, 'given');
+  begin
+    return case p_argument
+      when 'exclude' then coalesce(jp_run.text_setting(p_run_id, 'exclude'), l_given)
+      when 'metric' then case when jp_run.text_setting(p_run_id, 'exclude') is null then l_given else 'gower' end
+      when 'options' then case
+        when jp_options.text_value(l_given, 'weights') is not null then l_given
+        else with_weights(l_given, jp_run.text_setting(p_run_id, 'weights'))
+      end
+      else l_given
+    end;
+  end used;
+
+  function load_again(p_run_id in pls_integer, p_source in varchar2) return jp_dataset_data%rowtype is
+    l_arguments constant jp_names.t_list := jp_names.split('arguments', 'exclude, metric, options');
+    l_dataset constant jp_dataset_data%rowtype := load(
+      p_source, used(p_run_id, 'id'), used(p_run_id, 'columns'), used(p_run_id, 'exclude'), used(p_run_id, 'metric'),
+      used(p_run_id, 'scale'), used(p_run_id, 'options')
+    );
+  begin
+    -- What was chosen must not pass for given, or a refit would not choose again.
+    for i in 1 .. l_arguments.count loop
+      jp_run.given_text(l_arguments(i), jp_run.text_setting(p_run_id, l_arguments(i), 'given'));
+    end loop;
+    return l_dataset;
+  end load_again;
+
   procedure inherit_arguments(p_run_id in pls_integer) is
     l_arguments jp_names.t_list := jp_names.split('arguments', c_arguments);
   begin
     for i in 1 .. l_arguments.count loop
-      jp_run.given_text(l_arguments(i), jp_run.text_setting(p_run_id, l_arguments(i), 'given'));
+      jp_run.given_text(l_arguments(i), used(p_run_id, l_arguments(i)));
     end loop;
   end inherit_arguments;
 

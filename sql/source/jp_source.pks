@@ -27,6 +27,8 @@ create or replace package jp_source authid current_user as
    *                      weights=COLUMN:W   for gower; the other columns weigh 1
    *                      max_distance=D     rows farther apart are never neighbours
    *                      power=P            for minkowski
+   * @param  p_may_weigh  whether jp_relevance weighs a mixed table's categories, if no metric or weights are given.
+   *                    Its choice is recorded as the resolved settings exclude and weights.
    * @throws jp_error.c_bad_name, c_unknown_source, c_unknown_column, c_bad_key, c_bad_value, c_too_few_rows
    */
   function load(
@@ -37,10 +39,14 @@ create or replace package jp_source authid current_user as
     p_metric in varchar2,
     p_scale in varchar2,
     p_options in varchar2,
-    p_category_metric in varchar2 default 'hamming'
+    p_category_metric in varchar2 default 'hamming',
+    p_may_weigh in boolean default false
   ) return jp_dataset_data%rowtype;
 
-  /** Records, as given to the run in progress, the arguments with which another run called load. */
+  /** As load, of p_source, with the arguments that another run was given and the weights that it chose. */
+  function load_again(p_run_id in pls_integer, p_source in varchar2) return jp_dataset_data%rowtype;
+
+  /** Records, as given to the run in progress, the arguments under which load reads as it did for another run. */
   procedure inherit_arguments(p_run_id in pls_integer);
 
   /** A stored dataset. */
