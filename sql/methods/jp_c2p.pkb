@@ -124,7 +124,13 @@ create or replace package body jp_c2p as
 
   -- Phase 2, down to one cluster. The member nearest a cluster's centre is the one with the least weighted sum of
   -- squared distances to all members, so no coordinates are needed.
-  function merges_of(p_centres in t_centres, p_pairs in t_pairs, p_representatives in number) return t_pairs is
+  -- p_largest is the share of the rows that the largest cluster holds after each merge.
+  function merges_of(
+    p_centres in t_centres,
+    p_pairs in t_pairs,
+    p_representatives in number,
+    p_largest out nocopy jp_heap.t_doubles
+  ) return t_pairs is
     type t_flags is table of boolean index by pls_integer;
     l_count constant pls_integer := p_centres.point_ids.count;
     l_cluster_of jp_heap.t_wholes;
@@ -132,6 +138,9 @@ create or replace package body jp_c2p as
     l_represents t_flags;
     l_merges t_pairs;
     l_next pls_integer := 1;
+    l_sizes jp_heap.t_doubles := p_centres.weights;
+    l_rows binary_double := 0d;
+    l_largest binary_double := 0d;
 
     procedure join_clusters(p_one in pls_integer, p_other in pls_integer) is
       l_moved jp_heap.t_wholes;
@@ -173,6 +182,8 @@ create or replace package body jp_c2p as
       l_cluster_of(i) := i;
       l_scatters(i) := 0d;
       l_represents(i) := true;
+      l_rows := l_rows + l_sizes(i);
+      l_largest := greatest(l_largest, l_sizes(i));
     end loop;
     for step in 1 .. l_count - 1 loop
       while not (l_represents(p_pairs.firsts(l_next)) and l_represents(p_pairs.seconds(l_next)))
@@ -189,6 +200,9 @@ create or replace package body jp_c2p as
         l_other constant pls_integer := l_cluster_of(p_pairs.seconds(l_next));
       begin
         join_clusters(l_one, l_other);
+        l_sizes(l_one) := l_sizes(l_one) + l_sizes(l_other);
+        l_largest := greatest(l_largest, l_sizes(l_one));
+        p_largest(step) := l_largest / l_rows;
       end;
     end loop;
     return l_merges;
@@ -211,6 +225,36 @@ create or replace package body jp_c2p as
     return l_count;
   end count_at_jump;
 
+  -- In noise the distances rise evenly, and a jump only cuts off a scrap. Then every merge that is long beside the
+  -- others is undone.
+  function chosen_count(p_squares in jp_heap.t_doubles, p_largest in jp_heap.t_doubles) return pls_integer is
+    l_count constant pls_integer := count_at_jump(p_squares);
+    l_last constant pls_integer := p_squares.count + 1 - l_count;
+    l_lengths jp_heap.t_heap;
+    l_sorted jp_heap.t_doubles;
+    l_merge pls_integer;
+    l_fence binary_double;
+    l_long pls_integer := 0;
+  begin
+    if p_squares.count < c_most_chosen_clusters or l_count = 1 or p_largest(l_last) <= 0.5d
+      or (p_largest(l_last) <= 0.95d and p_squares(l_last + 1) > c_clear_jump * c_clear_jump * p_squares(l_last))
+    then
+      return l_count;
+    end if;
+    for i in 1 .. p_squares.count loop
+      jp_heap.put(l_lengths, i, p_squares(i));
+    end loop;
+    for i in 1 .. p_squares.count loop
+      l_merge := jp_heap.pop(l_lengths);
+      l_sorted(i) := sqrt(p_squares(l_merge));
+    end loop;
+    l_fence := 1.5d * l_sorted(ceil(0.75 * l_sorted.count)) - 0.5d * l_sorted(ceil(0.25 * l_sorted.count));
+    for i in 1 .. l_sorted.count loop
+      l_long := l_long + case when l_sorted(i) > l_fence then 1 else 0 end;
+    end loop;
+    return greatest(l_count, least(l_long + 1, c_most_chosen_clusters));
+  end chosen_count;
+
   procedure group_points(
     p_dataset in jp_dataset_data%rowtype,
     p_clusters in pls_integer,
@@ -220,6 +264,7 @@ create or replace package body jp_c2p as
     l_table varchar2(128);
     l_centres t_centres;
     l_pairs t_pairs;
+    l_largest jp_heap.t_doubles;
     l_clusters pls_integer;
     l_firsts jp_heap.t_wholes;
     l_seconds jp_heap.t_wholes;
@@ -235,8 +280,8 @@ create or replace package body jp_c2p as
       l_centres,
       l_pairs
     );
-    l_pairs := merges_of(l_centres, l_pairs, p_representatives);
-    l_clusters := coalesce(p_clusters, count_at_jump(l_pairs.squares));
+    l_pairs := merges_of(l_centres, l_pairs, p_representatives, l_largest);
+    l_clusters := coalesce(p_clusters, chosen_count(l_pairs.squares, l_largest));
     jp_run.resolved_number('clusters', l_clusters);
 
     jp_run.stage('labels');

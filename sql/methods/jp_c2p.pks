@@ -13,7 +13,7 @@ create or replace package jp_c2p authid current_user as
    * Takes numbers under euclidean, sqeuclidean or cosine, and places. The other arguments, the commits and the
    * errors are those of jp.run.
    *
-   * @param  p_clusters         1 .. 500; by default the count, up to 20, at which the merging distance jumps
+   * @param  p_clusters         1 .. 500; by default up to 20, chosen from the merging distances
    * @param  p_subclusters      p_clusters .. 500; by default 100, or 4 times p_clusters if that is more
    * @param  p_representatives  1 or more, by default half of p_subclusters
    * @throws jp_error.c_wrong_kind, and c_too_large past g_most_points distinct rows or c_most_columns columns

@@ -54,20 +54,26 @@ create or replace package body jp_fcm as
     end loop;
   end converge;
 
-  -- In many columns the centres tend to meet at the mean of all rows, and the labels then say little.
-  procedure store_memberships(p_memberships in clob, p_clusters in pls_integer) is
+  -- In many columns the centres tend to meet, and the labels between them then say nothing.
+  function have_met(p_fit in jp_lloyd.t_fit, p_unit in binary_double) return boolean is
+    l_closest binary_double;
+  begin
+    execute immediate '
+      select min(' || jp_validity.squared_sql(p_fit.dataset, 'a', 'b') || (')
+      from ' || p_fit.centres || ' a
+      join ' || p_fit.centres || ' b on b.centre_id > a.centre_id')
+      into l_closest;
+    return nvl(l_closest, p_unit) < 0.01d * p_unit;
+  end have_met;
+
+  procedure store_memberships(p_memberships in clob) is
     l_run_id pls_integer := jp_run.run_id;
-    l_greatest binary_double;
   begin
     execute immediate '
       insert into jp_membership_data (run_id, point_id, centre_id, membership)
       select :run_id, point_id, centre_id, membership from (' || p_memberships || ')'
       using l_run_id;
     commit;
-    select max(m.membership) into l_greatest from jp_membership_data m where m.run_id = l_run_id;
-    if p_clusters > 1 and l_greatest * p_clusters < 1.2d then
-      jp_run.notice('All memberships are nearly equal, so the labels say little; try a lower fuzziness, such as 1.2');
-    end if;
   end store_memberships;
 
   procedure run(
@@ -99,7 +105,6 @@ create or replace package body jp_fcm as
     jp_run.begin_run(p_name, 'fcm', 'jp_fcm.run');
     l_plan := jp_means.accepted(p_clusters, p_max_clusters, p_starts, p_seed, p_min_size, p_metric);
     jp_argument.take_number('fuzziness', p_fuzziness, 1.05, 10);
-    jp_run.resolved_number('fuzziness', nvl(p_fuzziness, 2));
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     jp_centres.check_numeric(l_dataset, 'fcm');
     jp_error.check_limit(
@@ -112,18 +117,27 @@ create or replace package body jp_fcm as
     jp_run.stage('starts');
     l_fit := jp_lloyd.new_fit(l_dataset);
     l_sample := jp_lloyd.sampled(l_fit, jp_lloyd.all_points(l_dataset), l_clusters, l_plan.seed);
-    jp_means.start_well(l_fit, l_sample, l_plan, l_clusters, l_sse);
-    l_unit := greatest(l_sse / l_dataset.row_count, 1e-280d);
-
-    jp_run.stage('means');
-    converge(l_fit, memberships_sql(l_fit, l_sample, l_fuzziness, l_unit), l_fuzziness, c_fine_gain);
+    loop
+      jp_means.start_well(l_fit, l_sample, l_plan, l_clusters, l_sse);
+      l_unit := greatest(l_sse / l_dataset.row_count, 1e-280d);
+      jp_run.stage('means');
+      converge(l_fit, memberships_sql(l_fit, l_sample, l_fuzziness, l_unit), l_fuzziness, c_fine_gain);
+      exit when not have_met(l_fit, l_unit);
+      if p_fuzziness is not null or l_fuzziness < 1.1d then
+        jp_run.notice('Centres have met, so their memberships are nearly equal; try a lower fuzziness');
+        exit;
+      end if;
+      l_fuzziness := (l_fuzziness + 1d) / 2d;
+      l_fit := jp_lloyd.new_fit(l_dataset);
+    end loop;
+    jp_run.resolved_number('fuzziness', nvl(p_fuzziness, l_fuzziness));
     l_memberships := memberships_sql(l_fit, jp_lloyd.all_points(l_dataset), l_fuzziness, l_unit);
     if l_sample.table_name <> l_dataset.points_table then
       converge(l_fit, l_memberships, l_fuzziness, c_coarse_gain);
     end if;
 
     jp_run.stage('labels');
-    store_memberships(l_memberships, l_clusters);
+    store_memberships(l_memberships);
     jp_lloyd.wake(l_fit);
     jp_lloyd.assign(l_fit, jp_lloyd.all_points(l_dataset));
     jp_work.filled('jp_work_owners');

@@ -9,7 +9,8 @@ create or replace package jp_fcm authid current_user as
    *
    * The other arguments, the commits and the errors are those of jp_kmeans.run.
    *
-   * @param p_fuzziness  the exponent m, 1.05 to 10; by default 2. Near 1 the result is that of k-means.
+   * @param p_fuzziness  the exponent m, 1.05 to 10; by default 2, or less if the centres would meet. Near 1 the
+   *                     result is that of k-means.
    */
   procedure run(
     p_name in varchar2,

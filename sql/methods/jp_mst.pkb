@@ -3,6 +3,7 @@ create or replace package body jp_mst as
   c_usual_factor constant number := 3;
   c_usual_depth constant pls_integer := 12;
   c_most_depth constant pls_integer := 50;
+  c_least_part constant pls_integer := 30;
 
   -- Each pass sees one step further. What lies beyond an end of an edge is all that its other edges lead to, which
   -- is the total for that point less the edge's own share. So a point with many edges costs no more than a chain.
@@ -38,6 +39,45 @@ create or replace package body jp_mst as
       where distance * (near_count + far_count) * ' || jp_space.c_margin || '
         <= ' || jp_format.literal(p_factor) || ' * (near_total + far_total)');
   end keep_consistent;
+
+  -- A bridge of noise has long edges all along it, so none stands out from those near it. It does stand out from the
+  -- edges of the two large parts that it would join, which shorter edges have built by then.
+  procedure drop_bridges(p_point_count in pls_integer, p_factor in binary_double) is
+    l_least constant pls_integer := greatest(ceil(p_point_count / 100), c_least_part);
+    l_ones jp_heap.t_wholes;
+    l_others jp_heap.t_wholes;
+    l_lengths jp_heap.t_doubles;
+    l_sizes jp_heap.t_wholes;
+    l_totals jp_heap.t_doubles;
+    l_parents jp_union.t_parents;
+    l_one pls_integer;
+    l_other pls_integer;
+  begin
+    select /*+ use_hash(s e) */ s.point_id, s.neighbour_id, s.distance bulk collect into l_ones, l_others, l_lengths
+    from jp_work_spanning s
+    join jp_work_edges e on e.point_id = s.point_id and e.neighbour_id = s.neighbour_id
+    order by s.edge_number;
+    for i in 1 .. p_point_count loop
+      l_sizes(i) := 1;
+      l_totals(i) := 0d;
+    end loop;
+    for i in 1 .. l_ones.count loop
+      l_one := jp_union.root_of(l_parents, l_ones(i));
+      l_other := jp_union.root_of(l_parents, l_others(i));
+      if l_sizes(l_one) >= l_least and l_sizes(l_other) >= l_least
+        and l_lengths(i) * (l_sizes(l_one) + l_sizes(l_other) - 2) > p_factor * (l_totals(l_one) + l_totals(l_other))
+      then
+        l_one := l_ones(i);
+        l_other := l_others(i);
+        delete from jp_work_edges e where e.point_id = l_one and e.neighbour_id = l_other;
+      else
+        l_sizes(l_one) := l_sizes(l_one) + l_sizes(l_other);
+        l_totals(l_one) := l_totals(l_one) + l_totals(l_other) + l_lengths(i);
+        jp_union.unite(l_parents, l_other, l_one);
+      end if;
+    end loop;
+    commit;
+  end drop_bridges;
 
   -- How many of the shortest edges to keep.
   function kept_count(p_dataset in jp_dataset_data%rowtype, p_clusters in number, p_min_size in number)
@@ -120,8 +160,11 @@ create or replace package body jp_mst as
     drop_barred(l_dataset, p_clusters);
     if p_clusters is null then
       jp_run.resolved_number('factor', nvl(p_factor, c_usual_factor));
-      jp_run.resolved_number('depth', nvl(p_depth, c_usual_depth));
+      jp_run.resolved_number('depth', p_depth);
       keep_consistent(nvl(p_factor, c_usual_factor), nvl(p_depth, c_usual_depth));
+      if p_depth is null then
+        drop_bridges(l_dataset.point_count, nvl(p_factor, c_usual_factor));
+      end if;
       l_min_size := nvl(p_min_size, least(greatest(ceil(l_dataset.row_count / 100), 2), 10));
     else
       jp_run.resolved_number('clusters', p_clusters);

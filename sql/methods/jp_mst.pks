@@ -3,7 +3,8 @@ create or replace package jp_mst authid current_user as
   /**
    * Zahn's method (IEEE Transactions on Computers, 1971). Drops edges of the exact minimum spanning tree, and the
    * parts that remain are the clusters. An edge is dropped if it is over p_factor times as long as the mean of the
-   * edges within p_depth steps of its ends. With p_clusters, the longest edges are dropped instead, until that many
+   * edges within p_depth steps of its ends. Unless p_depth is given, so is one that is as long beside the edges of
+   * two large parts that it joins. With p_clusters, the longest edges are dropped instead, until that many
    * parts have at least p_min_size rows.
    *
    * Takes every kind of data. The other arguments, the commits and the errors are those of jp.run.

@@ -68,7 +68,7 @@ def test_what_fcm_refuses(database):
 
 
 def test_fcm_says_when_its_centres_have_met(database):
-    run = database.cluster(np.random.default_rng(0).random((80, 12)), method="fcm", clusters=2, starts=1)
+    run = database.cluster(np.random.default_rng(0).random((80, 12)), method="fcm", clusters=2, fuzziness=2)
     assert "nearly equal" in run.summary()
 
 
