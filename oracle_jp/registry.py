@@ -42,26 +42,26 @@ MIN_POINTS = Option("min_points", "The rows around a core row, itself included."
 SNN_OPTIONS = (K, MIN_SHARED, MIN_POINTS, MIN_SIZE)
 SCAN_OPTIONS = (Option("ks", "Values of k.", "text"), Option("min_shareds", "Thresholds.", "text"), MIN_SIZE)
 JP_OPTIONS = (K, MIN_SHARED, MIN_SIZE, CLUSTERS, MODE, LINKAGE)
-ALPHA = Option("alpha", "For chameleon: how much more closeness counts than interconnectivity; by default 4.")
+ALPHA = Option("alpha", "How much more closeness counts than interconnectivity; by default 4.")
 PART_SIZE = Option("part_size", "Rows at which bisection stops; keep it below the smallest cluster.")
 MIN_SCORE = Option("min_score", "Without --clusters, merging stops below this score; by default 0.1.")
 THETA = Option("theta", "Rows at least this similar are neighbours; above 0 and below 1.")
 SAMPLE = Option("sample", "Distinct rows to cluster; the rest are assigned to those clusters.")
-RADIUS = Option("radius", "For hcs and cast: rows farther apart than this are not similar. By default it is estimated.")
+RADIUS = Option("radius", "Rows farther apart than this are not similar. By default it is estimated.")
 AFFINITY = Option("affinity", "The least mean similarity of a row to its cluster; by default 0.5.")
 LEVELS = Option("levels", "How often to drop long edges. By default, as long as that splits a cluster.")
 HEIGHT = Option("height", "Instead of --clusters: the greatest height at which to merge.")
 CUT_OPTIONS = (CLUSTERS, HEIGHT, MIN_SIZE)
-REPRESENTATIVES = Option("representatives", "Scattered points that stand for a cluster; by default 10.")
+REPRESENTATIVES = Option("representatives", "Points that stand for a cluster; by default 10, or 50 for c2p.")
 SHRINK = Option("shrink", "How far, from 0 to 1, a representative moves toward the centre; by default 0.3.")
-EPS = Option("eps", "For dbscan: the radius round a row, after scaling. Left out, it is chosen.")
-THRESHOLD = Option("threshold", "For nearest: a row joins no neighbour farther than this. Left out, it is chosen.")
-FACTOR = Option("factor", "For mst: drop edges over this many times the mean of those near them; by default 3.")
-DEPTH = Option("depth", "For mst: edges within this many steps are near; by default 12.")
-SUBCLUSTERS = Option("subclusters", "For c2p: how many centres the rows are first reduced to; by default 100.")
+EPS = Option("eps", "The radius round a row, after scaling. Left out, it is chosen.")
+THRESHOLD = Option("threshold", "A row joins no neighbour farther than this. Left out, it is chosen.")
+FACTOR = Option("factor", "Drop edges over this many times the mean of those near them; by default 3.")
+DEPTH = Option("depth", "Edges within this many steps are near; by default 12.")
+SUBCLUSTERS = Option("subclusters", "How many centres the rows are first reduced to; by default 100.")
 MAX_CLUSTERS = Option("max_clusters", "Without --clusters, 2 to this many are tried; by default 10.")
 STARTS = Option("starts", "Starts of k-means++, of which the best is kept; by default 10.")
-FUZZINESS = Option("fuzziness", "The exponent of fuzzy c-means, 1.05 to 10; by default 2.")
+FUZZINESS = Option("fuzziness", "The exponent of fuzzy c-means, 1.05 to 10; by default 2, or less if need be.")
 KMEANS_OPTIONS = (
     CLUSTERS,
     MAX_CLUSTERS,
@@ -105,7 +105,7 @@ METHODS = (
 # Parameters of every method's procedure, after p_source.
 SOURCE_ARGUMENTS = (
     Option("id", "The key column. By default the primary key or an obvious key; else a file's row numbers.", "column"),
-    Option("columns", "Features, separated by commas. By default every column but the key.", "columns"),
+    Option("columns", "Features, separated by commas. By default all but keys, codes and empty columns.", "columns"),
     Option("exclude", "Columns to leave out, separated by commas.", "columns"),
     Option(
         "metric",

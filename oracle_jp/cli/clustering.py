@@ -1,5 +1,6 @@
 """cluster, relabel, cut and rerun."""
 
+import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -21,7 +22,28 @@ def _method_options() -> list[registry.Option]:
         for option in method.options:
             first.setdefault(option.name, option)
             takers.setdefault(option.name, []).append(method.name)
-    return [replace(option, help=f"{option.help} [{', '.join(takers[name])}]") for name, option in first.items()]
+    lists = {name: "all" if len(names) == len(registry.METHODS) else ", ".join(names) for name, names in takers.items()}
+    return [replace(option, help=f"{option.help} [{lists[name]}]") for name, option in first.items()]
+
+
+class _InSections(click.Command):
+    """Most runs need few of the options, so those come first."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections = {
+            "Other kinds of data": [option.name for option in registry.SOURCE_OPTIONS],
+            "Reading a file": ["delimiter", "decimal", "date_format", "encoding", "header_row", "sheet"],
+            "Options of other methods": [
+                option.name
+                for option in _method_options()
+                if option.name not in {own.name for own in registry.JP_OPTIONS}
+            ],
+        }
+        records = {param.name: record for param in self.get_params(ctx) if (record := param.get_help_record(ctx))}
+        later = {title: [records.pop(name) for name in names] for title, names in sections.items()}
+        for title, rows in {"Options": list(records.values()), **later}.items():
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
 
 def finish(make_run: Callable[[], Run], output: str | None, force: bool) -> None:
@@ -33,7 +55,7 @@ def finish(make_run: Callable[[], Run], output: str | None, force: bool) -> None
     (note if output == "-" else click.echo)(run.summary())
 
 
-@click.command("cluster")
+@click.command("cluster", cls=_InSections)
 @click.argument("source")
 @click.option("--name", help="Names the result, and replaces one of that name. By default the source's name.")
 @with_options(registry.SOURCE_ARGUMENTS)
@@ -51,6 +73,7 @@ def cluster_command(database: Database, source: str, output: str | None, force: 
     """Cluster a file, table or view.
 
     \b
+    oracle-jp cluster customers.xlsx -o labels.csv
     oracle-jp cluster iris.csv --exclude species -k 12 --min-shared 6 -o labels.csv
     oracle-jp cluster customers --id customer_id --columns age,income --name segments
     """
@@ -99,3 +122,5 @@ def cut_command(database: Database, name: str, output: str | None, force: bool, 
 def rerun_command(database: Database, name: str, output: str | None, force: bool) -> None:
     """Repeat a run on its table's present rows."""
     finish(lambda: database.rerun(name), output, force)
+    if database.run(name).is_of_a_copy:
+        note(f"This read the stored copy of a file. To read the file again: oracle-jp refresh {shlex.quote(name)} FILE")

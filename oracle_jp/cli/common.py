@@ -113,5 +113,5 @@ with_output = stacked(
 )
 
 with_format = click.option(
-    "--format", "output_format", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True
+    "--format", "output_format", type=click.Choice(["table", "csv", "json"]), default="table", help="By default table."
 )

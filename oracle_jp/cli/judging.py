@@ -2,12 +2,13 @@
 
 import json
 import re
+from typing import Any
 
 import click
 
 from oracle_jp import wording
 from oracle_jp.cli.common import with_database, with_force, with_format, with_output
-from oracle_jp.cli.output import check_output, note, show_arrow, show_records, write_output
+from oracle_jp.cli.output import check_output, note, show_arrow, show_records, show_rows, write_output
 from oracle_jp.database import Database
 from oracle_jp.result import like_input
 
@@ -74,11 +75,19 @@ def score_command(
 
     if by:
         table = run.cluster_scores() if by == "cluster" else run.silhouettes()
-        show_arrow(table, output_format)
+        _show_scores(table, output_format)
     elif output_format == "table":
         _print_scores(run.stored_scores())
     else:
         show_records(run.stored_scores(), output_format)
+
+
+def _show_scores(table: Any, output_format: str) -> None:
+    """A table is for people, so it has four decimals. The other formats have them all."""
+    rows = zip(*table.to_pydict().values(), strict=True)
+    rounds = output_format == "table"
+    shown = [[round(value, 4) if rounds and isinstance(value, float) else value for value in row] for row in rows]
+    show_rows(table.column_names, shown, output_format)
 
 
 def _print_scores(scores: list[dict[str, object]]) -> None:
@@ -133,7 +142,7 @@ def outliers_command(
     if output:
         write_output(table, output)
     else:
-        show_arrow(table, output_format)
+        _show_scores(table, output_format)
 
 
 def _file_name(name: str, suffix: str) -> str:

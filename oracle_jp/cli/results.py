@@ -38,12 +38,14 @@ def show_command(database: Database, name: str, with_log: bool) -> None:
 
 @click.command("export")
 @click.argument("name")
-@click.option("--what", type=click.Choice(PARTS), default="labels", show_default=True)
+@click.option("--what", type=click.Choice(PARTS), default="labels", metavar="PART", help=f"One of {', '.join(PARTS)}.")
 @click.option("--view", metavar="VIEW", help="Create a view of the key and cluster_id instead, ready to join.")
 @with_output
 @with_database
 def export_command(database: Database, name: str, what: str, view: str | None, output: str | None, force: bool) -> None:
     """Write a run's labels, or another part of it. By default as CSV to stdout.
+
+    With --view, --force replaces an earlier view.
 
     \b
     oracle-jp export segments -o labels.parquet
@@ -56,7 +58,10 @@ def export_command(database: Database, name: str, what: str, view: str | None, o
         note(f"Created the view {view}")
     if output or not view:
         check_output(output, force, replaces_labels=what == "labels")
-        write_output(getattr(run, what)(), output or "-")
+        table = getattr(run, what)()
+        write_output(table, output or "-")
+        if not len(table):
+            note(f"Run {name} has no {what}")
 
 
 @click.command("drop")

@@ -1,7 +1,11 @@
 -- Clusters a table or view on all its other columns, and shows what was chosen.
 --
 --   @worksheets/cluster_table.sql <run name> <table> <key column> <k> <min_shared>
+--
+-- Give null for k and min_shared to have them chosen from the data.
 set verify off
+set linesize 150
+column scaling format a10
 
 exec jp.run(p_name => '&1', p_source => '&2', p_id => '&3', p_k => &4, p_min_shared => &5)
 

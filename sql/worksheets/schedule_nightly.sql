@@ -2,6 +2,11 @@
 --
 --   @worksheets/schedule_nightly.sql <run name> <hour>
 set verify off
+set linesize 150
+column state format a12
+column status format a12
+column next_run_at format a36
+column started_at format a36
 column run_name format a30
 column repeat_interval format a45
 

@@ -2,6 +2,7 @@
 --
 --   @worksheets/try_threshold.sql <run name> <min_shared> <new run name>
 set verify off
+set linesize 150
 column run_name format a30
 
 exec jp.build_labels(p_name => '&1', p_min_shared => &2, p_save_as => '&3')

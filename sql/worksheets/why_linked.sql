@@ -2,6 +2,7 @@
 --
 --   @worksheets/why_linked.sql <run name> <key> <other key>
 set verify off
+set linesize 150
 column neighbour_key format a30
 
 -- In a list, the first of several identical rows stands for all, so this looks each key's point up.
