@@ -163,5 +163,101 @@ create or replace package body jp_cuts as
     end loop;
   end improve;
 
+  -- Grows a core that no lighter cut can part. A side with no core vertex is either so small that its degrees
+  -- outweigh its inner arcs, or so large that its arcs to the core suffice, once every vertex has p_heaviest of
+  -- those. This is Matula's (1987) dominating set, with weights.
+  function is_surely_least(
+    p_graph in jp_network.t_graph,
+    p_members in jp_heap.t_wholes,
+    p_weight in binary_double,
+    p_heaviest in binary_double
+  ) return boolean is
+    c_passes constant pls_integer := 4;
+    l_enough constant binary_double := p_weight * (1d - c_rounding);
+    l_covered constant binary_double := least(p_heaviest, l_enough);
+    l_in_core constant binary_double := 1e300d;
+    -- For each member, the weight of its arcs to the core.
+    l_attachments jp_heap.t_doubles;
+    l_tried jp_heap.t_wholes;
+    l_core_size pls_integer := 0;
+    l_size_before pls_integer;
+    l_all_covered boolean;
+
+    procedure add_to_core(p_vertex in pls_integer) is
+      l_other pls_integer;
+    begin
+      l_attachments(p_vertex) := l_in_core;
+      l_core_size := l_core_size + 1;
+      for a in p_graph.first_arcs(p_vertex) .. p_graph.first_arcs(p_vertex + 1) - 1 loop
+        l_other := p_graph.targets(a);
+        if l_attachments.exists(l_other) then
+          l_attachments(l_other) := l_attachments(l_other) + p_graph.weights(a);
+        end if;
+      end loop;
+    end add_to_core;
+
+    -- Paths of one or two arcs to the core share no arc, so their weights add up.
+    procedure try(p_vertex in pls_integer) is
+      l_flow binary_double := 0d;
+      l_other pls_integer;
+    begin
+      l_tried(p_vertex) := 1;
+      for a in p_graph.first_arcs(p_vertex) .. p_graph.first_arcs(p_vertex + 1) - 1 loop
+        l_other := p_graph.targets(a);
+        continue when not l_attachments.exists(l_other);
+        l_flow := l_flow + least(l_attachments(l_other), p_graph.weights(a));
+        if l_flow >= l_enough then
+          add_to_core(p_vertex);
+          return;
+        end if;
+      end loop;
+    end try;
+
+    procedure cover(p_vertex in pls_integer) is
+      l_other pls_integer;
+    begin
+      try(p_vertex);
+      for a in p_graph.first_arcs(p_vertex) .. p_graph.first_arcs(p_vertex + 1) - 1 loop
+        exit when l_attachments(p_vertex) >= l_covered;
+        l_other := p_graph.targets(a);
+        continue when l_tried.exists(l_other) or not l_attachments.exists(l_other);
+        if l_attachments(l_other) > 0d and l_attachments(l_other) < l_in_core then
+          try(l_other);
+        end if;
+      end loop;
+    end cover;
+
+    function best_joined return pls_integer is
+      l_best pls_integer := p_members(1);
+    begin
+      for i in 2 .. p_members.count loop
+        if p_graph.first_arcs(p_members(i) + 1) - p_graph.first_arcs(p_members(i))
+          > p_graph.first_arcs(l_best + 1) - p_graph.first_arcs(l_best)
+        then
+          l_best := p_members(i);
+        end if;
+      end loop;
+      return l_best;
+    end best_joined;
+  begin
+    for i in 1 .. p_members.count loop
+      l_attachments(p_members(i)) := 0d;
+    end loop;
+    add_to_core(best_joined);
+    for l_pass in 1 .. c_passes loop
+      l_tried.delete;
+      l_size_before := l_core_size;
+      l_all_covered := true;
+      for i in 1 .. p_members.count loop
+        if l_attachments(p_members(i)) < l_covered then
+          cover(p_members(i));
+          l_all_covered := l_all_covered and l_attachments(p_members(i)) >= l_covered;
+        end if;
+      end loop;
+      exit when l_all_covered or l_core_size = l_size_before;
+    end loop;
+    return l_all_covered;
+  end is_surely_least;
+
 end jp_cuts;
 /

@@ -46,6 +46,7 @@ create or replace package body jp_kernels as
     p_graph in jp_network.t_graph,
     p_missing_weight in binary_double,
     p_least_rows in number,
+    p_heaviest in binary_double,
     p_part in out nocopy t_part,
     p_parts in out nocopy t_parts
   ) return boolean is
@@ -89,6 +90,19 @@ create or replace package body jp_kernels as
       l_cut.side(1) := l_lightest;
       l_is_one_row := true;
     end cut_off_lightest_row;
+
+    -- Most minimum cuts are one row, which is far quicker to prove than to search for.
+    function one_row_is_least return boolean is
+      l_count binary_double;
+    begin
+      for i in 1 .. p_part.members.count loop
+        l_count := p_graph.row_counts(p_part.members(i));
+        if l_count * (l_degrees(p_part.members(i)) - (l_count - 1d) * p_graph.twin_weight) < l_cut.weight then
+          return false;
+        end if;
+      end loop;
+      return jp_cuts.is_surely_least(p_graph, p_part.members, l_cut.weight, p_heaviest);
+    end one_row_is_least;
 
     function passes return boolean is
       l_on_side jp_heap.t_wholes;
@@ -144,7 +158,9 @@ create or replace package body jp_kernels as
       -- A graph in which each row is joined to over half the rows has no lighter cut (Chartrand, 1966).
       exit when p_missing_weight is null and passes;
       if l_cut.weight > p_part.low_degree or passes then
-        jp_cuts.improve(p_graph, p_part.members, l_cut);
+        if not one_row_is_least then
+          jp_cuts.improve(p_graph, p_part.members, l_cut);
+        end if;
         l_is_one_row := l_cut.side.count = 1;
         exit when passes;
         p_part.low_degree := greatest(p_part.low_degree, l_cut.weight * c_low_degree);
@@ -213,8 +229,14 @@ create or replace package body jp_kernels as
     l_count pls_integer := 0;
     l_count_before pls_integer;
     l_placed pls_integer;
+    l_heaviest binary_double := 0d;
   begin
     jp_run.stage('cuts');
+    for a in 1 .. p_graph.weights.count loop
+      if p_graph.weights(a) > l_heaviest then
+        l_heaviest := p_graph.weights(a);
+      end if;
+    end loop;
     for v in 1 .. p_graph.row_counts.count loop
       l_clusters(v) := 0;
     end loop;
@@ -231,7 +253,7 @@ create or replace package body jp_kernels as
       while l_parts.count > 0 loop
         l_part := l_parts(l_parts.count);
         l_parts.delete(l_parts.count);
-        if trimmed_to_kernel(p_graph, p_missing_weight, p_least_rows, l_part, l_parts) then
+        if trimmed_to_kernel(p_graph, p_missing_weight, p_least_rows, l_heaviest, l_part, l_parts) then
           l_count := l_count + 1;
           for i in 1 .. l_part.members.count loop
             l_clusters(l_part.members(i)) := l_count;

@@ -97,45 +97,58 @@ create or replace package body jp_cast as
     p_affinity in binary_double,
     p_clusters in out nocopy jp_heap.t_wholes
   ) is
+    type t_sums is table of jp_heap.t_doubles index by pls_integer;
     l_sizes jp_heap.t_doubles;
-    l_sums jp_heap.t_doubles;
+    -- For each vertex, the weight of its arcs to each cluster. A round then reads only the arcs of those that move.
+    l_sums t_sums;
     l_cluster pls_integer;
     l_best pls_integer;
     l_any_moved boolean;
 
-    procedure add_to(p_totals in out nocopy jp_heap.t_doubles, p_cluster in pls_integer, p_amount in binary_double) is
+    procedure add_arcs(p_vertex in pls_integer, p_sign in binary_double) is
+      l_own constant pls_integer := p_clusters(p_vertex);
+      l_other pls_integer;
     begin
-      p_totals(p_cluster) := case when p_totals.exists(p_cluster) then p_totals(p_cluster) else 0d end + p_amount;
-    end add_to;
+      for a in p_graph.first_arcs(p_vertex) .. p_graph.first_arcs(p_vertex + 1) - 1 loop
+        l_other := p_graph.targets(a);
+        l_sums(l_other)(l_own) :=
+          case when l_sums(l_other).exists(l_own) then l_sums(l_other)(l_own) else 0d end + p_sign * p_graph.weights(a);
+      end loop;
+    end add_arcs;
 
     function excess(p_vertex in pls_integer, p_cluster in pls_integer) return binary_double is
     begin
-      return l_sums(p_cluster) / p_graph.row_counts(p_vertex) - p_affinity * l_sizes(p_cluster);
+      return l_sums(p_vertex)(p_cluster) / p_graph.row_counts(p_vertex) - p_affinity * l_sizes(p_cluster);
     end excess;
   begin
     for v in 1 .. p_clusters.count loop
-      add_to(l_sizes, p_clusters(v), p_graph.row_counts(v));
+      l_sums(v)(p_clusters(v)) := 0d;
+      l_sizes(p_clusters(v)) :=
+        case when l_sizes.exists(p_clusters(v)) then l_sizes(p_clusters(v)) else 0d end + p_graph.row_counts(v);
+    end loop;
+    for v in 1 .. p_clusters.count loop
+      add_arcs(v, 1d);
     end loop;
     for l_round in 1 .. c_cleaning_rounds loop
       l_any_moved := false;
       for v in 1 .. p_clusters.count loop
         l_best := p_clusters(v);
-        add_to(l_sizes, l_best, -p_graph.row_counts(v));
-        l_sums.delete;
-        l_sums(l_best) := 0d;
-        for a in p_graph.first_arcs(v) .. p_graph.first_arcs(v + 1) - 1 loop
-          add_to(l_sums, p_clusters(p_graph.targets(a)), p_graph.weights(a));
-        end loop;
-        l_cluster := l_sums.first;
+        l_sizes(l_best) := l_sizes(l_best) - p_graph.row_counts(v);
+        l_cluster := l_sums(v).first;
         while l_cluster is not null loop
-          if excess(v, l_cluster) > excess(v, l_best) + c_margin then
+          -- A cluster that all its neighbours have left keeps an entry of about 0.
+          if l_sums(v)(l_cluster) > c_margin and excess(v, l_cluster) > excess(v, l_best) + c_margin then
             l_best := l_cluster;
-            l_any_moved := true;
           end if;
-          l_cluster := l_sums.next(l_cluster);
+          l_cluster := l_sums(v).next(l_cluster);
         end loop;
-        p_clusters(v) := l_best;
-        add_to(l_sizes, l_best, p_graph.row_counts(v));
+        l_sizes(l_best) := l_sizes(l_best) + p_graph.row_counts(v);
+        if l_best <> p_clusters(v) then
+          add_arcs(v, -1d);
+          p_clusters(v) := l_best;
+          add_arcs(v, 1d);
+          l_any_moved := true;
+        end if;
       end loop;
       exit when not l_any_moved;
     end loop;

@@ -16,6 +16,7 @@ MINIMUM_CUT = """
     l_graph jp_network.t_graph;
     l_members jp_heap.t_wholes;
     l_cut jp_cuts.t_cut;
+    l_heaviest binary_double;
   begin
     select target, weight bulk collect into l_graph.targets, l_graph.weights
     from arcs where graph = :graph order by origin, target;
@@ -23,6 +24,8 @@ MINIMUM_CUT = """
     from arcs where graph = :graph group by origin order by origin;
     l_graph.first_arcs(l_members.count + 1) := l_graph.targets.count + 1;
     l_members.delete(l_members.count);
+    select max(weight) into l_heaviest from arcs where graph = :graph;
+    :proved := case when jp_cuts.is_surely_least(l_graph, l_members, :least_degree, l_heaviest) then 1 else 0 end;
     l_cut.weight := binary_double_infinity;
     jp_cuts.improve(l_graph, l_members, l_cut);
     :weight := l_cut.weight;
@@ -50,20 +53,26 @@ def test_minimum_cuts_equal_networkx(module_db):
     Database(module_db).load(
         dict(zip(("graph", "origin", "target", "weight"), zip(*arcs, strict=True), strict=True)), "arcs"
     )
-    wider_than_a_vertex = 0
+    wider_than_a_vertex = proofs = 0
     for number, graph in enumerate(graphs):
         # The block leaves out the last vertex, which is joined to all the others.
         graph.remove_node(len(graph))
         with module_db.cursor() as cursor:
-            weight, side = cursor.var(float), cursor.var(str)
-            cursor.execute(MINIMUM_CUT, {"graph": number, "weight": weight, "side": side})
+            weight, side, proved = cursor.var(float), cursor.var(str), cursor.var(int)
+            least_degree = min(degree for _, degree in graph.degree(weight="weight"))
+            given = {"graph": number, "least_degree": least_degree}
+            cursor.execute(MINIMUM_CUT, {**given, "weight": weight, "side": side, "proved": proved})
         vertices = set(map(int, side.getvalue().split()))
         assert 0 < len(vertices) < len(graph)
         expected = nx.stoer_wagner(graph)[0] if nx.is_connected(graph) else 0
         assert weight.getvalue() == pytest.approx(expected, abs=1e-9)
         assert nx.cut_size(graph, vertices, weight="weight") == pytest.approx(expected, abs=1e-9)
         wider_than_a_vertex += 1 < len(vertices) < len(graph) - 1
+        if proved.getvalue():
+            assert least_degree == pytest.approx(expected, abs=1e-9)
+            proofs += 1
     assert wider_than_a_vertex > 10
+    assert proofs > 15
 
 
 def cluster_graph(db, graph, method, **options):
