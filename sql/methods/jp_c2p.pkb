@@ -58,9 +58,7 @@ create or replace package body jp_c2p as
         fetch first ' || (l_count - p_wanted) || ' rows only');
       jp_space.add_rows('jp_work_c2p_edges', 'select point_id, neighbour_id from jp_work_edges');
       jp_components.find(p_dataset.point_count);
-      l_centres := jp_work.shaped_table(
-        'c2p_centres' || mod(l_round, 2), p_dataset.dimensions, jp_rows.point_columns(p_dataset.dimensions)
-      );
+      l_centres := jp_rows.empty_table(p_dataset, 'c2p_centres' || mod(l_round, 2));
       l_count := jp_space.added(l_centres, centres_sql(l_points, p_dataset.dimensions));
       jp_work.filled(l_centres);
       l_points := l_centres;
@@ -328,14 +326,10 @@ create or replace package body jp_c2p as
     l_representatives number;
   begin
     jp_run.begin_run(p_name, 'c2p', 'jp_c2p.run');
-    jp_run.given_number('clusters', p_clusters);
-    jp_run.given_number('subclusters', p_subclusters);
-    jp_run.given_number('representatives', p_representatives);
-    jp_run.given_number('min_size', p_min_size);
-    jp_error.check_whole('min_size', p_min_size, 1);
-    jp_error.check_whole('clusters', p_clusters, 1, c_most_subclusters);
-    jp_error.check_whole('subclusters', p_subclusters, nvl(p_clusters, 2), c_most_subclusters);
-    jp_error.check_whole('representatives', p_representatives, 1);
+    jp_argument.take_whole('clusters', p_clusters, 1, c_most_subclusters);
+    jp_argument.take_whole('subclusters', p_subclusters, nvl(p_clusters, 2), c_most_subclusters);
+    jp_argument.take_whole('representatives', p_representatives, 1);
+    jp_argument.take_whole('min_size', p_min_size, 1);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     check_dataset(l_dataset, p_clusters);
 

@@ -29,7 +29,7 @@ create or replace package body jp_mst as
         from ' || l_sides || ' e
         join jp_work_side_totals a on a.point_id = e.point_id
         join jp_work_side_totals b on b.point_id = e.neighbour_id';
-      l_sides := case l_sides when 'jp_work_sides1' then 'jp_work_sides2' else 'jp_work_sides1' end;
+      l_sides := jp_work.other_copy(l_sides);
       jp_space.refill(l_sides, l_pass);
     end loop;
     -- The margin keeps an edge that is at the limit on paper, in whatever order the sums were added.

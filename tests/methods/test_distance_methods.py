@@ -17,11 +17,6 @@ from tests.helpers import labels_of, make_table, refusal, run_cli
 BASKETS = {"id": [1, 1, 2, 2, 2, 3, 3, 4, 4, 4], "item": list("ababcxyxyz")}
 
 
-@pytest.fixture
-def database(module_db):
-    return Database(module_db)
-
-
 def scattered(seed, count=200):
     """Distinct points in the order of their values, which settles ties, and how often each is repeated."""
     random = np.random.default_rng(seed)

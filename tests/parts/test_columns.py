@@ -4,18 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-import oracle_jp
 from oracle_jp import registry
 from oracle_jp.errors import JpError
 
 ROWS = 24
 NUMBERS = [str(row * 7 % 23 + 0.5) for row in range(ROWS)]
 COLOURS = ["red", "green", "blue"] * (ROWS // 3)
-
-
-@pytest.fixture(scope="module")
-def database(module_db):
-    return oracle_jp.Database(module_db)
 
 
 def build(database, columns, /, **options):
