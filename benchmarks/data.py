@@ -61,3 +61,13 @@ def embeddings(rows: int, columns: int, seed: int) -> Points:
     meanings = random.normal(size=(200, 32))[random.integers(0, 200, rows)] + random.normal(size=(rows, 32))
     points: Points = meanings @ random.normal(size=(32, columns)) + 4 * random.normal(size=(rows, columns))
     return points.astype(np.float32).astype(np.float64)
+
+
+def accounts(rows: int, columns: int, seed: int) -> Points:
+    """Like business data: 7 segments of very unequal size, correlated skewed amounts, and rounding that makes ties."""
+    random = np.random.default_rng(seed)
+    segment = random.choice(7, rows, p=[0.4, 0.25, 0.15, 0.1, 0.05, 0.03, 0.02])
+    levels, mixings = random.uniform(3, 5, (7, columns)), random.normal(0, 0.04, (7, columns, columns))
+    wobble = np.einsum("ri,rij->rj", random.standard_t(6, (rows, columns)), mixings[segment])
+    points: Points = np.exp(levels[segment] + wobble).round(1)
+    return points
