@@ -100,10 +100,11 @@ create or replace package body jp_predict as
     insert into jp_work_predicted (point_id, cluster_id, distance)
     with
       fellows as (
-        select /*+ use_hash(b n l) */
+        -- In any other order, each gauge could be joined to its whole cluster.
+        select /*+ leading(n b l) use_hash(b l) swap_join_inputs(b) swap_join_inputs(l) */
           b.point_id, b.cluster_id, b.is_sampled, min(n.distance) as gap, max(n.distance) as reach
-        from jp_work_gauges b
-        join jp_work_neighbours n on n.point_id = b.point_id
+        from jp_work_neighbours n
+        join jp_work_gauges b on b.point_id = n.point_id
         join jp_label_data l on l.run_id = p_run_id and l.point_id = n.neighbour_id and l.cluster_id = b.cluster_id
         group by b.point_id, b.cluster_id, b.is_sampled
       ),
