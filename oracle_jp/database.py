@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, Self
 
 from oracle_jp import registry
+from oracle_jp.arguments import check_count, check_text, for_procedure
 from oracle_jp.connection import AskPassword, Session
 from oracle_jp.install import open_installed
 from oracle_jp.progress import OnProgress, call_watched
@@ -189,6 +190,7 @@ class Database:
         from oracle_jp import sources
 
         registry.check_known("load", options, ("id", *sources.READ_OPTIONS))
+        check_text("table", table)
         return sources.load(self.session, source, table, options, replace, self._on_notice)
 
     def run(self, name: str) -> Run:
@@ -206,6 +208,7 @@ class Database:
         """Checks a run against a NumPy reference. `sample` is about how many rows' lists and links are checked."""
         from oracle_jp.validation import validate
 
+        check_count("sample", sample)
         return validate(self.run(name), sample)
 
     def query(self, query: str, binds: Mapping[str, Any] | None = None) -> pa.Table:
@@ -216,9 +219,8 @@ class Database:
 
     def call(self, procedure: str, **arguments: Any) -> None:
         """Calls a procedure, with progress and Ctrl-C. Arguments are named without p_, and None is left out."""
-        named = {f"p_{name}": value for name, value in arguments.items() if value is not None}
         run_name = arguments.get("save_as") or arguments.get("name")
-        call_watched(self.session, procedure, named, run_name, self._on_progress)
+        call_watched(self.session, procedure, for_procedure(arguments), run_name, self._on_progress)
 
     def source(self, source: Any, options: Mapping[str, Any]) -> AbstractContextManager[Source]:
         """Gives any source as a table for the length of a block, or of a run that reads it there."""

@@ -16,8 +16,8 @@ class JpError(Exception):
     """An expected failure. `str(error)` is one line; `code` is the ORA number, such as 20001, if there is one."""
 
     def __init__(self, message: str, code: int | None = None) -> None:
-        # A user's text is quoted in messages, and must not break the line or steer a terminal.
-        self.message = _UNPRINTABLE.sub(" ", message)
+        # A user's text is quoted in messages, and must not break or flood the line, or steer a terminal.
+        self.message = re.sub(r"(\S{300})\S+(\S{30})", r"\1...\2", _UNPRINTABLE.sub(" ", message))
         super().__init__(self.message)
         self.code = code
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from oracle_jp.arguments import check_count
 from oracle_jp.errors import JpError
 from oracle_jp.result import Record, Result
 
@@ -46,7 +47,7 @@ class Judged(Result):
 
     def compare(self, other: Judged | str, *, noise: str | None = None) -> Scores:
         """ari, nmi, purity and entropy against another run, over the keys that both have."""
-        name = other if isinstance(other, str) else other.name
+        name = other.name if isinstance(other, Result) else other
         self.call("jp_judge.against_run", other=name, noise=noise)
         return self._scores("run", name)
 
@@ -105,6 +106,7 @@ class Judged(Result):
 
     def outlier_scores(self, *, k: int | None = None, top: int | None = None) -> pa.Table:
         """Each row's local outlier factor, in key order, or the `top` highest. About 1 is ordinary."""
+        check_count("top", top)
         self.call("jp_explain.outliers", k=k)
         order = "row_order"
         if top is not None:
@@ -131,7 +133,7 @@ class Judged(Result):
         keys = self.labels().column(0)
         try:
             values = pa.array(classes, from_pandas=True).cast(pa.string())
-        except (TypeError, pa.ArrowException) as error:
+        except (TypeError, ValueError, OverflowError, pa.ArrowException) as error:
             raise JpError(f"classes must be a column's name, or a sequence of numbers or of text: {error}") from None
         if len(values) != len(keys):
             raise JpError(f"there are {len(values):,} classes for the run's {len(keys):,} rows")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from oracle_jp import wording
+from oracle_jp import registry, wording
+from oracle_jp.arguments import check_text, for_procedure
 from oracle_jp.connection import Session
 from oracle_jp.errors import JpError
 from oracle_jp.progress import call_watched
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 Record = dict[str, Any]
+_NUMBERS = tuple(registry.Option(name, "") for name in ("clusters", "k", "points", "sample", "seed", "trials"))
 
 
 def with_typed_keys(table: pa.Table, key_type: str) -> pa.Table:
@@ -42,6 +44,7 @@ class Result:
     def __init__(
         self, session: Session, name: str, key_header: str | None = None, input_keys: pa.ChunkedArray | None = None
     ) -> None:
+        check_text("name", name)
         found = session.records("select * from jp_runs where run_name = :name and status = 'done'", {"name": name})
         if not found:
             raise JpError(f"there is no finished run named {name!r}", 20008)
@@ -106,8 +109,8 @@ class Result:
     def call(self, procedure: str, **arguments: Any) -> None:
         """Calls a procedure on this run, with Ctrl-C. Arguments are named without p_, and None is left out."""
         self.check_current()
-        named = {f"p_{name}": value for name, value in {"name": self.name, **arguments}.items() if value is not None}
-        call_watched(self.session, procedure, named, None, None)
+        numbers = registry.arguments(_NUMBERS, arguments)
+        call_watched(self.session, procedure, for_procedure({"name": self.name} | arguments | numbers), None, None)
 
     def records(self, query: str) -> list[Record]:
         """A query that binds :name to this run's, with each row as a dictionary."""

@@ -291,7 +291,8 @@ def _words(text: str) -> list[str]:
     try:
         return list(lexer)
     except ValueError:
-        raise JpError(f"a quotation mark is not closed in: {text}") from None
+        # The line is not quoted, since a script's arguments may hold a password.
+        raise JpError("a quotation mark is not closed in a SQL*Plus command") from None
 
 
 def _after(words: list[str], keyword: str) -> str | None:

@@ -1,10 +1,13 @@
 """The oracle-jp command. Each command's module is imported only when it is needed."""
 
 import gc
+import io
 import os
+import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
 
 import click
 
@@ -41,6 +44,7 @@ COMMANDS = {
     "validate": "results",
 }
 _INTERRUPTED = 130
+_PASSWORD = re.compile(r"(?<![\w/.~-])([\w$#]+/|[\w+]+:/+[\w$#]+:)\S+@")
 
 
 class _Commands(click.Group):
@@ -53,14 +57,30 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         try:
-            return super().invoke(ctx)
-        except JpError as error:
-            raise click.ClickException(" ".join(str(error).splitlines())) from None
+            with _as_one_line():
+                super().invoke(ctx)
+                sys.stdout.flush()
+        except click.ClickException as error:
+            # A connect string that lacks its --db is quoted as the command, argument or file that it was taken for.
+            masked, count = _PASSWORD.subn(r"\1***@", error.format_message())
+            if count:
+                raise click.UsageError(f"{masked} (a database is named with --db)") from None
+            raise
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(_INTERRUPTED)
+
+
+@contextmanager
+def _as_one_line() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # Click ends quietly, as `| head` expects.
+    except (JpError, OSError, UnicodeError, MemoryError) as error:
+        raise click.ClickException(str(error) or "there is not enough memory") from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -89,4 +109,12 @@ def main() -> None:
     # Start-up is most of a small run: no command needs BLAS's threads, and imports leave little garbage to collect.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
-    cli(prog_name="oracle-jp")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected data is UTF-8, as files are.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
+    try:
+        cli(prog_name="oracle-jp")
+    finally:
+        # What could not be written has been reported, and Python would try it again as it exits.
+        with suppress(OSError):
+            sys.stdout.close()

@@ -44,7 +44,7 @@ def configure_command(
     if reset and (setting is None or value is not None):
         raise click.UsageError("--reset takes a setting and no value")
     if reset or value is not None:
-        database.session.call("jp_install.configure", setting, value)
+        database.call("jp_install.configure", name=setting, value=value or "")
     names = [setting] if setting else _SETTINGS
     rows = [(name, database.session.function("jp_install.setting", str, name)) for name in names]
     show_rows(("setting", "value"), rows, output_format)
@@ -69,7 +69,7 @@ def schedule_command() -> None:
 def create_job(database: Database, name: str, repeat: str | None, action: str | None) -> None:
     """Schedule the run NAME, in place of its earlier schedule."""
     session = database.session
-    session.call("jp_schedule.create_job", name, repeat, action)
+    database.call("jp_schedule.create_job", name=name, repeat=repeat, action=action)
     _show_view(database, "jp_schedules", "action", name, "table")
     if database.run(name).is_of_a_copy:
         note(
@@ -113,7 +113,7 @@ def job_history(database: Database, name: str | None, output_format: str) -> Non
 @with_database
 def drop_job(database: Database, name: str, action: str | None) -> None:
     """Drop the jobs of NAME. Its result stays."""
-    database.session.call("jp_schedule.drop_job", name, action)
+    database.call("jp_schedule.drop_job", name=name, action=action)
 
 
 def _show_view(database: Database, view: str, order: str, name: str | None, output_format: str) -> None:

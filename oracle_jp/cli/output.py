@@ -13,7 +13,7 @@ from oracle_jp.spreadsheet import as_text
 
 
 def note(text: str) -> None:
-    click.echo(text, err=True)
+    click.echo("\n".join(map(wording.one_line, text.split("\n"))), err=True)
 
 
 def check_output(output: str | None, force: bool, *, replaces_labels: bool) -> None:

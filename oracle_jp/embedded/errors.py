@@ -55,6 +55,7 @@ _ORACLE_CODES = (
     (duckdb.BinderException, "window function", "ORA-30483", "window functions are not allowed here"),
     (duckdb.Error, "More than one row", "ORA-01427", "single-row subquery returns more than one row"),
     (duckdb.ConversionException, "convert string", "ORA-01722", "invalid number"),
+    (duckdb.Error, "cannot encode str", "ORA-29275", "partial multibyte character: some text is not valid Unicode"),
     (duckdb.OutOfMemoryException, "", "ORA-04030", "out of process memory"),
     ((duckdb.IOException, duckdb.TransactionException, duckdb.FatalException), "", "ORA-01114", "IO error"),
 )

@@ -89,11 +89,12 @@ def _head(text: str, delimiter: str, count: int) -> tuple[list[list[str]], list[
 
 
 def _delimiter_of(text: str) -> str:
-    """The one that cuts the most rows into the same number of fields."""
+    """The one that cuts the greatest share of the rows into the same number of fields."""
 
-    def agreeing_rows(delimiter: str) -> int:
+    def agreeing_rows(delimiter: str) -> float:
         widths = Counter(len(row) for row in _head(text[:1_000_000], delimiter, layout.HEAD_ROWS)[0] if row)
-        return max((count for width, count in widths.items() if width > 1 and count * 2 > widths[1]), default=0)
+        counts = [count for width, count in widths.items() if width > 1 and count * 2 > widths[1]]
+        return max(counts) / widths.total() if counts else 0
 
     best = max(_DELIMITERS, key=agreeing_rows)
     if agreeing_rows(best):

@@ -25,19 +25,25 @@ def check_target(
 
     A file with `replaces_mark` near its top is an earlier one of the same sort.
     """
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise JpError(f"path is {path!r}; it must be the name of a file")
     path = Path(path)
-    if path.is_dir() or not path.parent.is_dir():
-        raise JpError(f"cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}")
-    if force or not path.is_file():
-        return
-    with path.open("rb") as file:
-        if replaces_mark and replaces_mark.encode() in file.read(2000):
+    try:
+        if path.is_dir() or not path.parent.is_dir():
+            raise JpError(f"cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}")
+        if path.exists() and not path.is_file():
             return
-        file.seek(0)
-        header = next(
-            csv.reader([file.readline(1000).decode(errors="replace").replace("\t", ",").partition("\r")[0]]), []
-        )
-    if header and not (replaces_labels and header[1:] == ["cluster_id"]):
+        if not os.access(path.resolve().parent, os.W_OK):
+            raise JpError(f"cannot write {path}: its folder is read-only")
+        if force or not path.exists():
+            return
+        with path.open("rb") as file:
+            top = file.read(2000).decode(errors="replace")
+    except OSError as error:
+        raise JpError(f"cannot write {path}: {error.strerror}") from None
+    header = next(csv.reader(io.StringIO(top.replace("\t", ","), newline="")), [])
+    is_earlier = (replaces_mark and replaces_mark in top) or (replaces_labels and header[1:] == ["cluster_id"])
+    if top and not is_earlier:
         raise JpError(f"{path} exists; choose another name, or pass --force to replace it")
 
 
@@ -59,7 +65,7 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     path = Path(path)
     is_stream = path.exists() and not path.is_file()
     target = path if is_stream else path.resolve()
-    partial = target if is_stream else target.with_name(f".{target.name}.{os.getpid()}.partial")
+    partial = target if is_stream else target.with_name(f".{target.name[:50]}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
             yield file

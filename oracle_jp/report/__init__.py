@@ -13,7 +13,7 @@ _MOST_ROWS_SCANNED = 50_000
 
 
 def write_report(run: Judged, path: str | os.PathLike[str], *, scan: bool | None, force: bool) -> None:
-    _check(Path(path), (".html", ".htm"), force)
+    _check(path, (".html", ".htm"), force)
     run.ensure_scored()
     if scan is None:
         scan = run.info["method"] == "jp" and run.info["point_count"] <= _MOST_ROWS_SCANNED and run.info["k"] > 1
@@ -25,15 +25,15 @@ def write_report(run: Judged, path: str | os.PathLike[str], *, scan: bool | None
 
 
 def write_plot(run: Judged, path: str | os.PathLike[str], *, force: bool, **projection: object) -> None:
-    suffix = _check(Path(path), (".png", ".svg"), force)
+    suffix = _check(path, (".png", ".svg"), force)
     run.call("jp_explain.project", **projection)
     picture = pictures.rendered(scatter.figure(run, with_title=True), suffix[1:])
     with whole_file(path) as file:
         file.write(picture)
 
 
-def _check(path: Path, suffixes: tuple[str, ...], force: bool) -> str:
-    if path.suffix.lower() not in suffixes:
+def _check(path: str | os.PathLike[str], suffixes: tuple[str, ...], force: bool) -> str:
+    if (suffix := Path(str(path)).suffix.lower()) not in suffixes:
         raise JpError(f"cannot write {path}: its name must end in {' or '.join(suffixes)}")
     check_target(path, force, replaces_labels=False, replaces_mark=pictures.MAKER)
-    return path.suffix.lower()
+    return suffix

@@ -1,6 +1,7 @@
 create or replace package body jp_scan as
 
   c_most_ks constant pls_integer := 20;
+  c_most_settings constant pls_integer := 2000;
   c_longest_list constant pls_integer := 30;
   c_default_min_size constant pls_integer := 5;
 
@@ -40,6 +41,13 @@ create or replace package body jp_scan as
     jp_error.check_whole('min_size', p_min_size, 1, 1e17);
     return l_ks;
   end accepted_ks;
+
+  function accepted_thresholds(p_min_shareds in varchar2, p_ks in jp_levels.t_set) return jp_levels.t_set is
+    l_thresholds constant jp_levels.t_set := parsed('min_shared', p_min_shareds, 0);
+  begin
+    jp_error.check_limit('settings in one scan', p_ks.count * l_thresholds.count, c_most_settings);
+    return l_thresholds;
+  end accepted_thresholds;
 
   procedure check_room(p_thresholds in jp_levels.t_set, p_longest in pls_integer) is
   begin
@@ -168,7 +176,7 @@ create or replace package body jp_scan as
     jp_run.given_text('min_shareds', p_min_shareds);
     jp_run.given_number('min_size', p_min_size);
     l_ks := accepted_ks(p_ks, p_min_size);
-    l_thresholds := parsed('min_shared', p_min_shareds, 0);
+    l_thresholds := accepted_thresholds(p_min_shareds, l_ks);
     l_dataset := jp_source.load(p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options);
     l_longest := coalesce(l_ks.last, greatest(
       least(c_longest_list, ceil(l_dataset.point_count / 3)),
@@ -193,7 +201,7 @@ create or replace package body jp_scan as
   ) is
     l_run constant jp_run_data%rowtype := jp_run.published(p_name);
     l_ks constant jp_levels.t_set := accepted_ks(p_ks, p_min_size);
-    l_thresholds constant jp_levels.t_set := parsed('min_shared', p_min_shareds, 0);
+    l_thresholds constant jp_levels.t_set := accepted_thresholds(p_min_shareds, l_ks);
     l_longest constant pls_integer := coalesce(l_ks.last, l_run.graph_k);
   begin
     jp_work.begin_call;

@@ -25,9 +25,12 @@ create or replace package body jp_error as
   end refuse_number;
 
   procedure check_whole(p_argument in varchar2, p_value in number, p_least in number, p_most in number default null) is
+    c_most_pls_integer constant number := 2147483647;
   begin
     if p_value < p_least or p_value > p_most or p_value <> trunc(p_value) then
       refuse_number(p_argument, p_value, 'a whole number', p_least, p_most);
+    elsif p_most is null and p_value > c_most_pls_integer then
+      refuse_number(p_argument, p_value, 'a whole number', p_least, c_most_pls_integer);
     end if;
   end check_whole;
 

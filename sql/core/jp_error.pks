@@ -21,7 +21,8 @@ create or replace package jp_error authid current_user as
 
   /**
    * Checks on an argument. Each message gives its name, its value and what is allowed.
-   * A null p_value passes, and so does a null bound: null means "choose for me".
+   * A null p_value passes, and so does a null bound: null means "choose for me". With no p_most,
+   * a whole number must still fit a PLS_INTEGER.
    *
    * @throws c_bad_argument
    */

@@ -20,7 +20,15 @@ create or replace package body jp_format as
   end number_from;
 
   function literal(p_value in binary_double) return varchar2 is
+    -- 2 to the 400th, so scaling by it is exact.
+    c_step constant binary_double := 2.5822498780869086e120d;
   begin
+    -- Formats are documented only within the range of NUMBER.
+    if abs(p_value) between c_largest and binary_double_max_normal then
+      return '(' || literal(p_value / c_step) || ' * ' || literal(c_step) || ')';
+    elsif p_value <> 0d and abs(p_value) < 1d / c_largest then
+      return '(' || literal(p_value * c_step) || ' / ' || literal(c_step) || ')';
+    end if;
     -- The point in a format is a point in every locale, and 17 digits fix a double.
     return '(' || trim(to_char(p_value, '9.9999999999999999EEEE')) || 'd)';
   end literal;

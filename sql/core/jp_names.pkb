@@ -2,6 +2,12 @@ create or replace package body jp_names as
 
   c_longest_name constant pls_integer := 128;
 
+  function trimmed(p_text in varchar2) return varchar2 is
+    c_blanks constant varchar2(4) := ' ' || chr(9) || chr(10) || chr(13);
+  begin
+    return ltrim(rtrim(p_text, c_blanks), c_blanks);
+  end trimmed;
+
   function split(p_argument in varchar2, p_text in varchar2, p_separator in varchar2 default ',') return t_list is
     l_items t_list;
     l_item varchar2(32767);
@@ -13,7 +19,7 @@ create or replace package body jp_names as
       if l_end = 0 then
         l_end := length(p_text) + 1;
       end if;
-      l_item := trim(translate(substr(p_text, l_start, l_end - l_start), chr(9) || chr(10) || chr(13), '   '));
+      l_item := trimmed(substr(p_text, l_start, l_end - l_start));
       if l_item is null then
         jp_error.fail(jp_error.c_bad_name, p_argument || ' ' || jp_format.shown(p_text) || ' has an empty part');
       elsif mod(length(l_item) - nvl(length(replace(l_item, '"')), 0), 2) = 0 then

@@ -4,6 +4,9 @@ create or replace package jp_names authid current_user as
 
   type t_list is table of varchar2(32767) index by pls_integer;
 
+  /** Without outer blanks, tabs and line ends. */
+  function trimmed(p_text in varchar2) return varchar2;
+
   /**
    * The trimmed items of p_text, from 1. A separator inside double quotes does not count.
    *

@@ -10,13 +10,13 @@ create or replace package body jp_options as
   begin
     for i in 1 .. l_items.count loop
       l_equals := instr(l_items(i), '=');
-      l_option := lower(trim(substr(l_items(i), 1, l_equals - 1)));
+      l_option := lower(jp_names.trimmed(substr(l_items(i), 1, l_equals - 1)));
       if l_option is null or l_equals = length(l_items(i)) then
         jp_error.fail(jp_error.c_bad_argument, 'option ' || jp_format.shown(l_items(i)) || ' must be name=value');
       elsif l_values.exists(l_option) then
         jp_error.fail(jp_error.c_bad_argument, 'option ' || jp_format.shown(l_option) || ' is given twice');
       end if;
-      l_values(l_option) := jp_names.unquoted(trim(substr(l_items(i), l_equals + 1)));
+      l_values(l_option) := jp_names.unquoted(jp_names.trimmed(substr(l_items(i), l_equals + 1)));
     end loop;
     return l_values;
   end parsed;

@@ -61,7 +61,7 @@ create or replace package body jp_numeric as
       into l_row_key, l_fault;
     jp_error.fail(jp_error.c_bad_value, 'column ' || p_column || ' is ' || l_fault || ' in the row with '
       || p_key_column || ' ' || jp_format.shown(l_row_key) || case
-        when l_fault like 'empty%' then '; fill it in, set gaps to skip, or use metric gower'
+        when l_fault like 'empty%' then '; fill it in, set gaps to skip, or use jp with metric gower'
         else '; a feature must be a number from -1e100 to 1e100'
       end);
   end refuse_cell;

@@ -201,7 +201,7 @@ create or replace package body jp_table as
     end if;
     if l_key.family not in ('number', 'text') then
       jp_error.fail(jp_error.c_bad_key, 'id ' || l_key.column_name || ' is ' || l_key.declared_type
-        || '; a key must be a number or text');
+        || '; a key must be a number or text of up to 4000 bytes');
     end if;
     return l_key;
   end key_of;

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import signal
 import traceback
 from contextlib import contextmanager
@@ -72,10 +73,25 @@ def try_all(inputs, attempt, check_refusal=lambda given, error: None):
             frames = traceback.extract_tb(error.__traceback__)
             frame = ([frame for frame in frames if "oracle_jp" in frame.filename] or frames)[-1]
             place = f"{type(error).__name__} at {os.path.basename(frame.filename)}:{frame.lineno}"
-            kind = place, "".join(filter(str.isalpha, str(error)[:70])) if type(error) is AssertionError else ""
+            kind = place, "".join(filter(str.isalpha, str(error)[:90])) if type(error) is AssertionError else ""
             shown = f"{given!r:.400}\n    {place}: {str(error)!r:.300}"
+            if kind not in faults:
+                print(shown, flush=True)
             faults[kind] = min(faults.get(kind, shown), shown, key=len)
     print(f"{worked:,} worked, {refused:,} refused")
     if faults:
         pytest.fail("\n".join(faults.values()), pytrace=False)
     return worked, refused
+
+
+def sample(cases, count):
+    """`count` of the cases, or at a large scale all of them."""
+    cases = list(cases)
+    random.Random(0).shuffle(cases)
+    return cases[: count * SCALE]
+
+
+def names_the_cause(given, error):
+    """A refusal is the toolkit's own, and not a statement that failed. ORA-29275 is for broken Unicode."""
+    if re.search(r"ORA-(?!20\d\d\d|29275)\d{5}", str(error)):
+        raise AssertionError(str(error))

@@ -229,16 +229,15 @@ def _unistr(text: Sql) -> Sql:
 
 
 def _nlssort(text: Sql, setting: Sql) -> Sql:
-    """DuckDB sorts all text in binary order."""
     if str(setting.literal).replace(" ", "").upper() != "NLS_SORT=BINARY":
         raise not_modelled("NLSSORT in any order but BINARY")
-    return as_text(text)
+    return Sql(f'({as_text(text)} COLLATE "binary")', TEXT)
 
 
 def _sys_context(namespace: Sql, parameter: Sql) -> Sql:
     asked = f"{namespace.literal}.{parameter.literal}".upper()
     if asked == "USERENV.NLS_SORT":
-        return string("BINARY")
+        return Sql("coalesce(getvariable('nls_sort'), 'BINARY')", TEXT)
     if asked not in ("USERENV.CURRENT_SCHEMA", "USERENV.CURRENT_USER", "USERENV.SESSION_USER"):
         raise not_modelled(f"SYS_CONTEXT for {asked}")
     return string(SCHEMA)
