@@ -1,6 +1,6 @@
 """The methods, and the options of sources. One line here adds one to the CLI and the Python API."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -167,13 +167,13 @@ def quoted(text: str) -> str:
 
 
 def _argument(option: Option, value: Any) -> Any:
-    if option.kind == "columns" and not isinstance(value, str):
+    if option.kind == "columns" and isinstance(value, Iterable) and not isinstance(value, str):
         return ", ".join(quoted(name) if "," in name and '"' not in name else name for name in map(str, value))
     if option.kind != "number":
         return str(value)
     try:
         number = float(value)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         number = float("nan")
     if not abs(number) < 1e100:
         raise JpError(f"{option.name} is {value!r}; it must be a number")

@@ -103,7 +103,7 @@ class Run(Judged):
 
     def create_view(self, view: str, *, replace: bool = False) -> None:
         """Creates a view of the source's key, under its own name and type, and cluster_id."""
-        self.session.call("jp.create_view", self.name, view, "Y" if replace else "N")
+        self.call("jp.create_view", view=view or "", replace="Y" if replace else "N")
 
     def report(self, path: str | os.PathLike[str], *, scan: bool | None = None, force: bool = False) -> None:
         """Writes one self-contained HTML file. Only an earlier report is replaced unforced.

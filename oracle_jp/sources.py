@@ -3,7 +3,7 @@
 import csv
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -160,13 +160,15 @@ def _as_features(sheet: Sheet, key: Column, options: Mapping[str, Any], notify: 
     features = [column.header for column in _features(sheet, options)]
     categories = {column.header for column in _find_all(sheet.columns, "categories", options.get("categories") or [])}
     # These are names and not amounts, so 1.10 and 1.1 differ.
-    as_typed = {key.header}
-    as_typed |= {_find(sheet.columns, name, options[name]).header for name in ("item", "text") if options.get(name)}
+    worded = {_find(sheet.columns, name, options[name]).header for name in ("item", "text") if options.get(name)}
+    as_typed = {key.header, *worded}
     metric = str(options.get("metric")).lower()
     as_typed |= set(features[:2] if metric in _PAIR_METRICS else features if metric == "lcs" else ())
     columns = []
     for column in sheet.columns:
-        if column.header in as_typed:
+        if column.header in worded - {key.header} and pa.types.is_string(column.values.type):
+            columns.append(column)
+        elif column.header in as_typed:
             columns.append(key if column.header == key.header else column.as_key())
         elif reads_text or column.header in categories or column.header not in features:
             columns.append(column.as_loaded())
@@ -183,8 +185,9 @@ def _as_table(columns: list[Column]) -> pa.Table:
 
 
 def _find_all(columns: list[Column], argument: str, wanted: Any) -> list[Column]:
-    names = next(csv.reader([wanted.replace("\n", " ")], skipinitialspace=True)) if isinstance(wanted, str) else wanted
-    return [_find(columns, argument, name) for name in names]
+    if isinstance(wanted, str) or not isinstance(wanted, Iterable):
+        wanted = next(csv.reader([re.sub("[\r\n]", " ", str(wanted))], skipinitialspace=True))
+    return [_find(columns, argument, name) for name in wanted]
 
 
 def _find(columns: list[Column], argument: str, wanted: Any) -> Column:

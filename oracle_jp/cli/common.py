@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import click
@@ -21,7 +21,7 @@ Decorator = Callable[[Command], Command]
 class Target:
     """The database that the command line names."""
 
-    db: str | None
+    db: str | None = field(repr=False)
     wallet: str | None
 
     def open(self) -> Database:

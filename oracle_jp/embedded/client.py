@@ -281,7 +281,7 @@ class Cursor:
         self.rowcount = len(rows)
         return self
 
-    def executemany(self, statement: str, parameters: Sequence[Parameters], batch_size: int = 0) -> None:
+    def executemany(self, statement: str, parameters: Sequence[Parameters]) -> None:
         declared, self._declared = self._declared, ()
         with self.connection.call() as session:
             rows = [_in_order(statement, row) for row in parameters]
@@ -322,12 +322,6 @@ class Cursor:
         labels = [""] * len(positional) + [f"{keyword} => " for keyword in named]
         arguments = ", ".join(f"{label}:{number}" for number, label in enumerate(labels, 1))
         self.execute(f"begin {prefix}{name}({arguments}); end;", [*result, *positional, *named.values()])
-
-    def fetchone(self) -> Row | None:
-        return next(self._rows, None)
-
-    def fetchmany(self, size: int | None = None) -> list[Row]:
-        return list(itertools.islice(self._rows, size or self.arraysize))
 
     def fetchall(self) -> list[Row]:
         return list(self._rows)

@@ -209,11 +209,13 @@ create or replace package body jp_scan as
     check_room(l_thresholds, l_longest);
     begin
       scan_graph(jp_source.stored(l_run.dataset_id), l_run.graph_id, l_longest, l_ks, l_thresholds, p_min_size);
+      jp_run.check_published(l_run);
       commit;
     exception
       when others then
         rollback;
         jp_work.release_all;
+        jp_run.check_published(l_run);
         raise;
     end;
     jp_work.release_all;

@@ -80,7 +80,8 @@ create or replace package body jp_schedule as
       sys.dbms_scheduler.create_job(
         job_name => l_job,
         job_type => 'PLSQL_BLOCK',
-        job_action => 'begin ' || l_procedure || '(p_name => ' || sys.dbms_assert.enquote_literal(l_run.run_name) || '); end;',
+        job_action => 'begin ' || l_procedure || '(p_name => '
+          || sys.dbms_assert.enquote_literal(l_run.run_name) || '); end;',
         repeat_interval => l_repeat,
         enabled => true,
         auto_drop => false,

@@ -1,5 +1,7 @@
 create or replace package body jp_stages as
 
+  c_most_work constant number := 200000000000;
+
   -- The run whose lists and links count_links has left in the work tables.
   g_counted_run_id pls_integer;
 
@@ -54,6 +56,8 @@ create or replace package body jp_stages as
       jp_error.fail(jp_error.c_bad_argument, 'k is ' || l_k || '; with ' || p_dataset.point_count
         || ' distinct rows it must be from 1 to ' || (p_dataset.point_count - 1));
     end if;
+    -- Counting the links takes about this many steps.
+    jp_error.check_limit('distinct rows times k squared', p_dataset.point_count * power(l_k, 2), c_most_work);
     jp_run.stage('neighbours');
     jp_search.nearest(p_dataset, l_k);
     jp_result.store_neighbours(l_k);

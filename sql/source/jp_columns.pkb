@@ -60,7 +60,9 @@ create or replace package body jp_columns as
       or (not is_coded(l_treatment) and (l_treatment = 'date') <> (p_feature.family = 'date'))
     then
       jp_error.fail(jp_error.c_wrong_kind, 'column ' || p_feature.column_name || ' is ' || p_feature.declared_type
-        || ', which cannot be read as a ' || l_treatment || '; leave it out with exclude or columns');
+        || ', which cannot be read as ' || case l_treatment when 'item' then 'an ' else 'a ' end || l_treatment
+        || '; leave it out with exclude or columns'
+        || case when p_feature.declared_type = 'CLOB' then '. Only the option text reads over 4000 bytes' end);
     elsif is_coded(l_treatment) then
       return text_sql(p_feature, p_options);
     elsif l_treatment = 'date' then

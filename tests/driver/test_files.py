@@ -147,6 +147,16 @@ def test_a_category_has_one_spelling(save):
     assert notices == ["In column city, 'OSLO' is read as 'Oslo', 'Oslo.' is read as 'Oslo'"]
 
 
+def test_an_item_is_the_same_however_its_accent_is_typed(module_db, save):
+    path = save("id,item\n1,caf\u00e9\n2,cafe\u0301\n3,tea\n")
+    assert Database(module_db).cluster(path, item="item", k=1).info["point_count"] == 2
+
+
+def test_a_file_that_starts_with_an_empty_line_is_not_replaced(module_db, save):
+    run = Database(module_db).cluster(save(PLAIN), k=1)
+    assert "exists" in refusal(None, run.export, save("\n" + PLAIN))
+
+
 def test_awkward_headers(module_db, save):
     headers = ["date", "size", "level", "cluster", "Annual Income", "Größe", "a", "A", "a,b"]
     rows = "".join(",".join(str(row * place) for place in range(1, 10)) + "\n" for row in (1, 2, 8, 9))
