@@ -48,7 +48,7 @@ create or replace package body jp_work as
     commit;
     -- No histograms: ids are spread evenly, and histograms would cost a second pass.
     sys.dbms_stats.gather_table_stats(
-      ownname => user,
+      ownname => jp_names.quoted(user),
       tabname => upper(checked(p_table)),
       method_opt => 'for all columns size 1',
       no_invalidate => false

@@ -63,7 +63,9 @@ begin
   from user_tab_columns c
   where c.table_name = 'JP_INSTALL_DATA' and c.column_name = 'ENTRY_KIND';
   if l_has_record = 0 then
-    for l_taken in (select distinct o.object_name from user_objects o where o.object_name in ('JP_INSTALL', 'JP_INSTALL_DATA')) loop
+    for l_taken in (
+      select distinct o.object_name from user_objects o where o.object_name in ('JP_INSTALL', 'JP_INSTALL_DATA')
+    ) loop
       problem('this schema already has an object named ' || l_taken.object_name);
     end loop;
     if l_tablespace is null then
@@ -72,7 +74,8 @@ begin
       l_storage := ' tablespace "' || l_tablespace || '"';
     end if;
   else
-    execute immediate q'[select max(entry_value) from jp_install_data where entry_kind = 'release' and entry_name = 'number']'
+    execute immediate
+      q'[select max(entry_value) from jp_install_data where entry_kind = 'release' and entry_name = 'number']'
       into l_installed;
     if ordinal(l_installed) > ordinal(c_release) then
       problem('this schema has the later release ' || l_installed);
@@ -88,6 +91,8 @@ begin
     raise_application_error(-20092, 'cannot install oracle-jp ' || c_release || ': ' || substr(l_problems, 3));
   end if;
 
+  -- An index cannot hold 4,000 characters of 4 bytes each, which MAX_STRING_SIZE = EXTENDED would let a key have.
+  execute immediate 'alter session set nls_length_semantics = byte';
   if l_has_record = 0 then
     execute immediate '
       create table jp_install_data (

@@ -103,7 +103,7 @@ create or replace package body jp_pairs as
         select /*+ no_merge */ k.row_key, '
           || case
             when l_are_numbers then jp_table.key_value_sql(p_dataset.key_type, 'k.row_key')
-            else 'nlssort(k.row_key, ''NLS_SORT = BINARY'')'
+            else 'k.row_key'
           end || ' as key_value
         from (select row_key from jp_work_given union select other_key from jp_work_given) k
       )';

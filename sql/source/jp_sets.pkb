@@ -95,7 +95,7 @@ create or replace package body jp_sets as
       jp_work.clear(l_into);
       execute immediate
         'insert into ' || l_into || ' (row_order, place, code)
-        select row_order, place, dense_rank() over (order by nlssort(codes, ''NLS_SORT = BINARY''))
+        select row_order, place, dense_rank() over (order by codes)
         from (
           select
             row_order,

@@ -6,7 +6,7 @@ create or replace package body jp_vocabulary as
     jp_work.clear('jp_work_terms');
     insert into jp_work_terms (term_id, feature_number, term, row_count, weight)
     select
-      row_number() over (order by c.feature_number, nlssort(c.term, 'NLS_SORT = BINARY'), c.term),
+      row_number() over (order by c.feature_number, c.term),
       c.feature_number,
       c.term,
       count(*),

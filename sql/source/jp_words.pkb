@@ -56,26 +56,12 @@ create or replace package body jp_words as
     jp_work.filled('jp_work_row_terms');
   end count_words;
 
-  -- A range in a regular expression follows the session's sort order.
   procedure split(p_texts in varchar2) is
-    l_own_sort varchar2(200) := sys_context('userenv', 'nls_sort');
-
-    procedure sort_by(p_sort in varchar2) is
-    begin
-      execute immediate 'alter session set nls_sort = ' || sys.dbms_assert.enquote_literal(p_sort);
-    end sort_by;
   begin
-    -- Before the order changes, because jp_work notes them in an array whose keys can follow that order too.
     jp_work.clear('jp_work_pieces');
     jp_work.clear('jp_work_row_terms');
-    sort_by('BINARY');
     cut_into_pieces(p_texts);
     count_words;
-    sort_by(l_own_sort);
-  exception
-    when others then
-      sort_by(l_own_sort);
-      raise;
   end split;
 
 end jp_words;

@@ -187,3 +187,10 @@ def test_binary_float_keeps_single_precision(bare):
     bare.execute("insert into singles values (16777217d)")
     assert bare.rows("select x + 0d, (x + x / x) + 0d from singles") == [(16777216, 16777216)]
     assert bare.value("select data_type from user_tab_columns where table_name = 'SINGLES'") == "BINARY_FLOAT"
+
+
+@pytest.mark.embedded_only
+def test_a_format_is_refused_beyond_the_range_of_number(bare):
+    assert bare.value("select to_char(1e123d, '9.9EEEE') from dual") == " 1.0E+123"
+    with pytest.raises(JpError, match="does not model"):
+        bare.value("select to_char(1e-300d, '9.9EEEE') from dual")

@@ -3,7 +3,7 @@
 import re
 
 from ..datatypes import TEXT, Type
-from ..errors import OracleError, not_modelled
+from ..errors import NOT_MODELLED, OracleError, not_modelled
 from .values import DECIMAL_MARK, Sql, as_number, as_text, convert, number_text, quote, raising, text_number
 
 _NUMBER_FORMAT = re.compile(r"(FM)?([09][09,]*)(?:([.D])(0*)(9*))?(EEEE)?")
@@ -53,7 +53,9 @@ def to_char(value: Sql, model: Sql | None = None, nls: Sql | None = None) -> Sql
     trimmed, whole, point, zeros, nines, scientific = parts.groups("")
     places = len(zeros + nines)
     if scientific:
-        text = f"printf('%.{places}E', {value}::DOUBLE)"
+        beyond = raising(NOT_MODELLED, "the embedded runner does not model a format beyond the range of NUMBER")
+        fits = f"{value} = 0 OR abs({value}) BETWEEN 1e-130 AND 1e126"
+        text = f"CASE WHEN NOT ({fits}) THEN {beyond} ELSE printf('%.{places}E', {value}::DOUBLE) END"
     else:
         digits = whole.replace(",", "")
         rounded = f"round({value}::DOUBLE, {places})"

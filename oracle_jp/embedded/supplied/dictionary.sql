@@ -1,7 +1,8 @@
 -- The dictionary views, over the runner's own tables.
 create view user_objects as
 select o.name as object_name, o.kind as object_type, o.created, o.created as last_ddl_time,
-  case when exists (select 1 from error$ e where e.name = o.name and e.kind = o.kind) then 'INVALID' else 'VALID' end as status,
+  case when exists (select 1 from error$ e where e.name = o.name and e.kind = o.kind)
+    then 'INVALID' else 'VALID' end as status,
   nvl2(o.on_commit, 'Y', 'N') as temporary
 from obj$ o
 union all
@@ -45,7 +46,8 @@ create view all_cons_columns as
 select user as owner, name as table_name, name || '_PK' as constraint_name, column_name from col$ where in_key = 1
 /
 create view all_synonyms as
-select user as owner, name as synonym_name, user as table_owner, text as table_name, cast(null as varchar2(128)) as db_link
+select user as owner, name as synonym_name, user as table_owner, text as table_name,
+  cast(null as varchar2(128)) as db_link
 from obj$ where kind = 'SYNONYM'
 /
 create view user_errors as
@@ -58,7 +60,8 @@ select name as package_name, subprogram as object_name, argument as argument_nam
   direction as in_out, defaulted
 from argument$
 /
-create view user_users as select user as username, 'USERS' as default_tablespace, 'TEMP' as temporary_tablespace from dual
+create view user_users as
+select user as username, 'USERS' as default_tablespace, 'TEMP' as temporary_tablespace from dual
 /
 create view user_tablespaces as
 select 'USERS' as tablespace_name, 'PERMANENT' as contents from dual union all select 'DATA', 'PERMANENT' from dual
