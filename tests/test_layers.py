@@ -7,8 +7,6 @@ from importlib.util import resolve_name
 
 from tests.conftest import ROOT
 
-KNOWN = {("jp_result", "jp_lineage"), ("jp_source", "jp_recall")}
-
 
 def test_a_package_calls_into_no_later_folder():
     folders = re.findall(r"^\| `sql/(\w+)/`", (ROOT / "docs" / "design.md").read_text(encoding="utf-8"), re.MULTILINE)
@@ -19,7 +17,7 @@ def test_a_package_calls_into_no_later_folder():
         code = re.sub(r"--[^\n]*|/\*.*?\*/|'[^']*'", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
         used = level.keys() & re.findall(r"\b(\w+)\.", code)
         upward |= {(path.stem, name) for name in used if level[name] > level[path.stem]}
-    assert upward <= KNOWN
+    assert not upward
 
 
 def imports(node, package):
