@@ -165,9 +165,12 @@ create or replace package body jp_tree as
     l_sql clob := 'select ' || p_carried || ', 1 as block_id, 0d as measured from (' || p_queries || ') q';
     l_from pls_integer := 0;
     l_to pls_integer;
+    l_stride pls_integer;
   begin
     while l_from < p_space.depth loop
-      l_to := least(p_space.depth, case when l_from = 0 then 4 - mod(p_space.depth, 2) else l_from + 2 end);
+      -- High up in few columns a query meets few boxes, so a long step adds little, and it spares a join.
+      l_stride := case when p_space.dataset.dimensions <= 3 and p_space.depth - l_from >= 6 then 4 else 2 end;
+      l_to := least(p_space.depth, l_from + l_stride + mod(p_space.depth - l_from, 2));
       l_sql := '
         select * from (
           select /*+ no_merge ' || jp_space.streaming('q', 'b') || ' */
