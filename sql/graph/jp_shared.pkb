@@ -69,7 +69,7 @@ create or replace package body jp_shared as
   end add_masks;
 
   -- Bits are counted in groups of three, then of six, and those are added by a remainder (HAKMEM, item 169).
-  -- The three constants are 333.., 111.. and 0707.. in octal.
+  -- The three constants are 333.., 111.. and 0707.. in octal. One sum serves for two: a mutual pair adds 100,000 to it.
   procedure add_links(p_low in pls_integer, p_high in pls_integer) is
   begin
     insert /*+ append */ into jp_work_links (point_id, neighbour_id, shared)
@@ -80,36 +80,34 @@ create or replace package body jp_shared as
         where n.slot >= p_low and n.slot < p_high and n.slot < n.neighbour_slot
       ),
       own_masks as (
-        select m.slot, m.word_number, m.mask from jp_work_masks m where m.slot >= p_low and m.slot < p_high
+        select /*+ leading(m b) use_hash(b) swap_join_inputs(b) */
+          m.slot, m.word_number, m.mask,
+          case when m.word_number = trunc(m.slot / 59) then b.bit_value else 0 end as own_bit
+        from jp_work_masks m
+        join jp_work_bits b on b.bit_number = mod(m.slot, 59)
+        where m.slot >= p_low and m.slot < p_high
       ),
+      near_words as (select distinct a.word_number from own_masks a),
       near_slots as (
         select s.point_id, s.slot
         from jp_work_slots s
-        where s.slot >= p_low and trunc(s.slot / 59) in (select /*+ hash_sj */ a.word_number from own_masks a)
+        where s.slot >= p_low and trunc(s.slot / 59) in (select /*+ hash_sj */ w.word_number from near_words w)
       ),
       their_masks as (
         select m.slot, m.word_number, m.mask
         from jp_work_masks m
-        where m.slot > p_low and trunc(m.slot / 59) in (select /*+ hash_sj */ a.word_number from own_masks a)
-      ),
-      mutual as (
-        select /*+ no_merge leading(o b m) use_hash(b m) swap_join_inputs(b) swap_join_inputs(m) */
-          o.slot, o.neighbour_slot
-        from onward o
-        join jp_work_bits b on b.bit_number = mod(o.slot, 59)
-        join their_masks m on m.slot = o.neighbour_slot and m.word_number = trunc(o.slot / 59)
-        where bitand(m.mask, b.bit_value) > 0
+        where m.slot > p_low and trunc(m.slot / 59) in (select /*+ hash_sj */ w.word_number from near_words w)
       ),
       common as (
-        select /*+ no_merge leading(u a b) use_hash(a b) swap_join_inputs(a) swap_join_inputs(b) */
-          u.slot, u.neighbour_slot, bitand(a.mask, b.mask) as bits
-        from mutual u
-        join own_masks a on a.slot = u.slot
-        join their_masks b on b.slot = u.neighbour_slot and b.word_number = a.word_number
+        select /*+ no_merge leading(o a b) use_hash(a b) swap_join_inputs(a) swap_join_inputs(b) */
+          o.slot, o.neighbour_slot, bitand(a.mask, b.mask) as bits, sign(bitand(a.own_bit, b.mask)) as is_mutual
+        from onward o
+        join own_masks a on a.slot = o.slot
+        join their_masks b on b.slot = o.neighbour_slot and b.word_number = a.word_number
       ),
       in_threes as (
         select /*+ no_merge */
-          c.slot, c.neighbour_slot,
+          c.slot, c.neighbour_slot, c.is_mutual,
           c.bits
             - bitand(trunc(c.bits / 2), 494109216260077275)
             - bitand(trunc(c.bits / 4), 164703072086692425) as counts
@@ -118,15 +116,16 @@ create or replace package body jp_shared as
       counted as (
         select /*+ no_merge */
           t.slot, t.neighbour_slot,
-          sum(mod(bitand(t.counts + trunc(t.counts / 8), 128102389400760775), 63)) - 2 as shared
+          sum(mod(bitand(t.counts + trunc(t.counts / 8), 128102389400760775), 63) + 100000 * t.is_mutual) as total
         from in_threes t
         group by t.slot, t.neighbour_slot
       )
     select /*+ leading(c a b) use_hash(a b) swap_join_inputs(a) swap_join_inputs(b) */
-      least(a.point_id, b.point_id), greatest(a.point_id, b.point_id), c.shared
+      least(a.point_id, b.point_id), greatest(a.point_id, b.point_id), c.total - 100002
     from counted c
     join near_slots a on a.slot = c.slot
-    join near_slots b on b.slot = c.neighbour_slot;
+    join near_slots b on b.slot = c.neighbour_slot
+    where c.total > 100000;
     commit;
   end add_links;
 

@@ -7,6 +7,9 @@ create or replace package body jp_rounds as
   -- About how many of the queries a guess settles, for reports of progress.
   c_guessed_share constant number := 0.85;
 
+  -- A batch compares at most about this many values, so that a search in many columns reports progress often.
+  c_batch_values constant number := 3e10;
+
   -- Each round ends this many times further down a query's order of blocks than the one before it.
   c_round_growth constant pls_integer := 4;
 
@@ -135,7 +138,7 @@ create or replace package body jp_rounds as
   -- k targets within it has its exact list.
   procedure try_guesses(p_search in out nocopy t_search) is
     l_space jp_space.t_space := p_search.layout;
-    l_expected number := p_search.k + sqrt(p_search.k) + 1;
+    l_expected number := p_search.k + 1.5 * sqrt(p_search.k) + 1;
     l_size pls_integer := ceil(jp_search.g_batch_rows / (l_expected + 5));
     l_low pls_integer := 0;
   begin
@@ -245,6 +248,8 @@ create or replace package body jp_rounds as
     l_size number := first_size(l_space);
     l_low pls_integer := 0;
     l_visit_count number(18);
+    l_distances_before number;
+    l_distances_each number := case when l_space.boxes is null then l_space.target_count else 1 end;
   begin
     jp_work.clear('jp_work_short_lists');
     if l_space.dataset.dimensions <= c_most_guess_columns and l_space.query_count >= l_space.target_count / 4 then
@@ -253,10 +258,13 @@ create or replace package body jp_rounds as
       l_count := place_unfinished(p_search, l_queries);
     end if;
     while l_low < l_count loop
+      l_size := least(l_size, ceil(c_batch_values / l_space.dataset.dimensions / l_distances_each));
+      l_distances_before := p_search.distance_count;
       start_batch(p_search, l_queries, l_count, l_low, l_low + l_size);
       l_visit_count := search_batch(p_search);
       keep_lists(p_search);
       l_low := least(l_low + l_size, l_count);
+      l_distances_each := 1 + (p_search.distance_count - l_distances_before) / l_size;
       l_size := next_size(l_size, greatest(l_visit_count, l_size * l_space.home_size));
       jp_run.progress(l_space.query_count - l_count + l_low, l_space.query_count);
     end loop;

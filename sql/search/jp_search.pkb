@@ -53,7 +53,7 @@ create or replace package body jp_search as
     l_uses_tree boolean := p_space.dataset.dimensions <= greatest(6, ln(p_space.target_count) / ln(2) - 8);
     -- A box costs more to test in more columns, and few queries do not repay a deep tree.
     l_leaf_size pls_integer := greatest(
-      16, 8 * p_space.dataset.dimensions - 8, p_k / 2, p_space.target_count / p_space.query_count
+      20, 8 * p_space.dataset.dimensions - 8, p_k / 2, p_space.target_count / p_space.query_count
     );
   begin
     p_space.targets := jp_space.placed_table(p_space, 'targets');
