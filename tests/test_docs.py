@@ -1,59 +1,81 @@
-"""The examples of each page run as written, in order, in a schema that has a table of customers."""
+"""The examples of each page run as written, in order, in an empty folder."""
 
 import re
 import shlex
+import shutil
 import subprocess
+from pathlib import Path
 
-import numpy as np
 import pytest
 
-from oracle_jp import Database
-from oracle_jp.connection import connect
+from oracle_jp import embedded, install
+from oracle_jp.script import Script
 from tests.conftest import ROOT
 from tests.helpers import run_cli
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Their examples need a server, Docker or a VECTOR column, or run the test suite.
-NOT_RUN = {"connecting.md", "dba.md", "embeddings.md", "oracle-evidence.md"}
-SET_UP_COMMANDS = ("uv ", "python -m benchmarks", "ORACLE_JP_")
+# Lines that need a server, Docker or a DBA, or that install the project or run its tests and benchmarks.
+CANNOT_RUN = re.compile(r"^(\w+=\S+ )*(uv|pip|python -m|docker|export) |--db \w+@|^@grants/owner")
+
+
+def blocks(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
 def examples(page):
-    return re.findall(r"^```(sql|sh|python)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+    """What can run of each block. Once a block has named a server, none of it can."""
+    found = []
+    for language, text in blocks(page):
+        lines = [line for line in text.replace("\\\n", "").splitlines(keepends=True) if not CANNOT_RUN.search(line)]
+        if language in ("sql", "sh", "python") and lines and "ORACLE_JP_DB=" not in text:
+            found.append((language, "".join(lines)))
+    return found
 
 
-def add_customers(target):
-    random = np.random.default_rng(0)
-    age, income = (random.normal(size=(240, 2)) * [3, 4000] + np.repeat([[25, 3e4], [45, 9e4], [70, 4e4]], 80, 0)).T
-    with connect(target) as session:
-        session.execute("create table customers (customer_id number(9) primary key, age number(3), income number(9))")
-        with session.cursor() as cursor:
-            rows = zip(range(1, 241), age.tolist(), income.tolist(), strict=True)
-            cursor.executemany("insert into customers values (:1, :2, :3)", list(rows))
-        Database(session).cluster("customers", "segments", k=10, min_shared=3)
+def run_command(target, line):
+    if not line.startswith("oracle-jp "):
+        subprocess.run(line, shell=True, check=True)
+        return
+    command, _, output = line.partition(" > ")
+    result = run_cli(target, *shlex.split(command, comments=True)[1:])
+    assert result.exit_code == 0, f"{line}\n{result.output}"
+    if output:
+        Path(output).write_text(result.stdout, encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if examples(page) and page.name not in NOT_RUN], ids=lambda page: page.name
-)
+def run_example(target, language, text):
+    if language == "python":
+        exec(text, {})
+    elif language == "sh":
+        for line in text.splitlines():
+            run_command(target, line)
+    else:
+        with install.open_installed(
+            embedded.connect(":memory:", version=23) if " vector(" in text else target
+        ) as session:
+            Script(session, ask=lambda prompt: "yes", show_rows=check_found).run_text(text)
+
+
+def check_found(names, rows):
+    assert list(rows), f"an example's query of {names} finds nothing"
+
+
+@pytest.mark.embedded_only
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)
 def test_examples_run(page, db_target, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if any("customer" in text or "segments" in text for _, text in examples(page)):
-        add_customers(db_target)
-    for language, text in examples(page):
-        if language == "python":
-            monkeypatch.setenv("ORACLE_JP_DB", db_target)
-            exec(text, {})
-            continue
-        (tmp_path / "example.sql").write_text(text, encoding="utf-8")
-        for line in (
-            ["oracle-jp sql --file example.sql"] if language == "sql" else text.replace("\\\n", "").splitlines()
-        ):
-            if line.startswith("oracle-jp "):
-                result = run_cli(db_target, *shlex.split(line, comments=True)[1:])
-                assert result.exit_code == 0, f"{text}\n{result.output}"
-            elif not line.startswith(SET_UP_COMMANDS):
-                subprocess.run(line, shell=True, check=True)
+    if page.name == "dba.md":
+        shutil.copytree(ROOT / "migrations", "migrations")
+        monkeypatch.chdir(shutil.copytree(ROOT / "sql", "sql"))
+    own, table_to_try = examples(page), examples(ROOT / "docs" / "sql-reference.md")[:2]
+    needs_table = own[:2] != table_to_try and any("customer" in text or "segments" in text for _, text in own)
+    for language, text in table_to_try * needs_table + own:
+        run_example(db_target, language, text)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_example_hides_in_a_plain_block(page):
+    assert not [text for language, text in blocks(page) if not language and re.match("oracle-jp |exec |@", text)]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
