@@ -44,7 +44,7 @@ create or replace package body jp_relevance as
           select v.*,
             row_number() over (order by ' || jp_work.repeated('x#', p_features.count) || ') as place,
             count(*) over () as row_count
-          from (select ' || jp_columns.values_sql(p_features, p_options) || (' from ' || jp_table.name_sql(p_table)
+          from (select ' || jp_columns.values_sql(p_features, p_options) || (' from ' || jp_table.rows_sql(p_table)
             || ' s) v
         )
         where row_count >= ' || c_least_rows || ' and mod(place, ceil(row_count / ' || c_sampled_rows || ')) = 0
@@ -57,6 +57,8 @@ create or replace package body jp_relevance as
     l_found t_ids;
     l_related t_ids;
   begin
+    -- The order of text picks the sample, so it must not follow the session's language.
+    jp_collation.use_binary;
     execute immediate '
       with
         cells as (' || cells_sql(p_table, p_features, p_options) || ('),
