@@ -15,6 +15,11 @@ _EMBEDDED_SUFFIXES = (".duckdb", ".ddb", ".db")
 _FORMS = "user@host:port/service, user@tns_alias, oracle://user@host:port/service, or a file that ends in .duckdb"
 # The password runs to the last @, so it may hold any character.
 _CONNECT_STRING = re.compile(r'(?P<user>"[^"]+"|[\w$#\[\]]*)(?:/(?P<password>.*))?@(?P<dsn>[^@]+)', re.DOTALL)
+# With no @, "a/b" may be host/service or user/password, so only what is plainly a place may be shown as one.
+_PLACE_ALONE = re.compile(
+    r"((tcps?:)?//|[(\[])[^@]*|[\w.,$#-]+(:\d+([/?,;][^@]*)?|\?[^@]*)?|(localhost|\w+[.,-][\w.,-]*)/[^@]*"
+)
+_URL_LOGIN = re.compile(r"[\w+]+://[^:/?]*(:.*)?", re.DOTALL)
 
 Binds = Mapping[str, Any] | Sequence[Any]
 AskPassword = Callable[[str], str]
@@ -129,7 +134,8 @@ def connect(
         return _from_engine(engine, name)
     except JpError as error:
         raise JpError(f"cannot connect to {name}: {error}", error.code) from None
-    except OSError as error:
+    except (OSError, TypeError, ValueError, OverflowError) as error:
+        # oracledb raises the last three for a parameter that it does not know or cannot read.
         raise JpError(f"cannot connect to {name}: {error}") from None
 
 
@@ -174,12 +180,12 @@ def _is_embedded(target: str) -> bool:
 
 
 def _from_connect_string(target: str) -> dict[str, Any]:
-    if parts := _CONNECT_STRING.fullmatch(target):
+    parts = _CONNECT_STRING.fullmatch(target)
+    if re.search(r"(?i)[?&]password=", target) or not (parts or _PLACE_ALONE.fullmatch(target.strip())):
+        raise JpError(f"the database is not written in a known form; write {_FORMS}")
+    if parts:
         password = re.sub(r'^"(.*)"$', r"\1", parts["password"] or "")
         return {"user": parts["user"], "password": password, "dsn": parts["dsn"], "place": parts["dsn"]}
-    # With no @, "a/b" may be host/service or user/password, so it is never shown.
-    if "@" in target or re.match(r"(?!localhost/)[\w$#]+/", target):
-        raise JpError(f"the database is not written in a known form; write {_FORMS}")
     return {"dsn": target, "place": target}
 
 
@@ -188,10 +194,12 @@ def _from_url(target: str) -> dict[str, Any]:
 
     # SQLAlchemy ends the password at the first @, and would show the rest of it as the host.
     credentials, at, place = target.rpartition("@")
-    try:
+    url = None
+    # The parser's own error may quote the password, so it is not kept as a context.
+    with suppress(sqlalchemy.exc.ArgumentError, ValueError):
         url = sqlalchemy.make_url(credentials.replace("@", "%40") + at + place)
-    except (sqlalchemy.exc.ArgumentError, ValueError):
-        raise JpError(f"the database URL cannot be read; write {_FORMS}") from None
+    if url is None or (at and not _URL_LOGIN.fullmatch(credentials)):
+        raise JpError(f"the database URL cannot be read; write {_FORMS}")
     if url.get_backend_name() != "oracle":
         raise JpError(f"the database URL starts with {url.drivername}://; write {_FORMS}")
     if url.database and url.drivername == "oracle" and "service_name" not in url.query:
@@ -199,8 +207,9 @@ def _from_url(target: str) -> dict[str, Any]:
         url = url._replace(database=None).update_query_dict({"service_name": url.database})
     url = url.set(drivername="oracle+oracledb")
     try:
-        login = dict(sqlalchemy.create_engine(url).dialect.create_connect_args(url)[1])
-    except (sqlalchemy.exc.SQLAlchemyError, ValueError) as error:
+        with translated():
+            login = dict(sqlalchemy.create_engine(url).dialect.create_connect_args(url)[1])
+    except (JpError, sqlalchemy.exc.SQLAlchemyError, AttributeError, TypeError, ValueError) as error:
         raise JpError(f"the database URL cannot be used: {error}") from None
     service = url.query.get("service_name") or url.database
     login["place"] = f"{url.host}{f':{url.port}' if url.port else ''}{f'/{service}' if service else ''}"

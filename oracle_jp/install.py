@@ -42,7 +42,7 @@ def install(session: Session, tablespace: str | None = None, index_tablespace: s
     from oracle_jp.script import Script
 
     for name in (tablespace, index_tablespace):
-        if name and not re.fullmatch(r"\w[\w$#]*", name):
+        if name and (not re.fullmatch(r"\w[\w$#]*", name) or len(name.encode()) > 128):
             raise JpError(f"the tablespace is {name!r}; it must be a plain name, such as users")
     Script(session).run_file(SQL_FOLDER / "install.sql", [tablespace or "", index_tablespace or ""])
     session.execute(

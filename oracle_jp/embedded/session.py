@@ -44,6 +44,7 @@ class Database:
         self.path = path
         self.sessions: list[Session] = []
         self.definition_lock = threading.RLock()
+        is_new = path is not None and not path.exists()
         try:
             self.engine = duckdb.connect(path or ":memory:", config=_SETTINGS)
             self.catalog = Catalog(self.engine, version)
@@ -52,6 +53,10 @@ class Database:
                 raise OracleError(
                     "ORA-01102", f"{path} is in use by another process; one at a time can open it"
                 ) from None
+            if path and is_new:
+                # A full disk leaves part of a header, which could never be opened.
+                with contextlib.suppress(OSError):
+                    path.unlink()
             raise OracleError("ORA-01157", f"cannot open {path} as an embedded database: {error}") from None
 
     @classmethod

@@ -251,7 +251,7 @@ create or replace package body jp_install as
       -- Statistics on a table that all runs share would miss each new run's id, and Oracle would plan
       -- for one row where there are millions. With none, it samples the table when it makes a plan.
       if is_permanent_table(p_ddl) then
-        sys.dbms_stats.lock_table_stats(ownname => user, tabname => l_name);
+        sys.dbms_stats.lock_table_stats(ownname => '"' || user || '"', tabname => l_name);
       end if;
     elsif regexp_like(p_ddl, '^\s*drop\s', 'i') then
       drop_object(regexp_substr(p_ddl, '\w+', 1, 3));

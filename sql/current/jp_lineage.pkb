@@ -39,9 +39,10 @@ create or replace package body jp_lineage as
     return true;
   exception
     when others then
+      rollback;
+      jp_run.check_published(p_run);
       -- The run that follows meets a faulty source too, and logs it. If a column has gone, a refit may do without.
       if sqlcode between -20999 and -20000 then
-        rollback;
         return false;
       end if;
       raise;

@@ -1,5 +1,8 @@
 create or replace package body jp_members as
 
+  -- The run that is being judged. Nothing keeps it from being replaced, and its parts from being freed, meanwhile.
+  g_run jp_run_data%rowtype;
+
   function labelled_run(p_name in varchar2) return jp_run_data%rowtype is
     l_run jp_run_data%rowtype;
   begin
@@ -9,6 +12,7 @@ create or replace package body jp_members as
       jp_error.fail(jp_error.c_missing_stage, 'run ' || jp_format.shown(p_name)
         || ' has no labels yet; make them with jp.build_labels');
     end if;
+    g_run := l_run;
     return l_run;
   end labelled_run;
 
@@ -30,6 +34,7 @@ create or replace package body jp_members as
   begin
     rollback;
     jp_work.release_all;
+    jp_run.check_published(g_run);
   end give_up;
 
   procedure from_run(p_run in jp_run_data%rowtype, p_largest in pls_integer default null) is

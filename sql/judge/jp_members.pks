@@ -19,7 +19,11 @@ create or replace package jp_members authid current_user as
    */
   procedure hold(p_run in jp_run_data%rowtype);
 
-  /** The two ways to end: commit or roll back, then free the work tables. */
+  /**
+   * The two ways to end: commit or roll back, then free the work tables.
+   *
+   * @throws jp_error.c_run_busy from give_up, if the last labelled_run has gone, which explains any other error
+   */
   procedure finish;
   procedure give_up;
 

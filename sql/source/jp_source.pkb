@@ -287,6 +287,9 @@ create or replace package body jp_source as
   begin
     select d.* into l_dataset from jp_dataset_data d where d.dataset_id = p_dataset_id;
     return l_dataset;
+  exception
+    when no_data_found then
+      jp_error.fail(jp_error.c_run_busy, 'the run has just been replaced or dropped; try again');
   end stored;
 
 end jp_source;

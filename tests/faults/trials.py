@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import signal
+import sys
 import time
 import traceback
 from collections import Counter
@@ -159,6 +160,7 @@ class Trials:
 
     def _fill_disk(self, step):
         """Leaves room for only a part of the next write to DuckDB's log."""
+        sys.dont_write_bytecode = True  # Python would leave half a .pyc file.
         log = Path(f"{self.path}.wal")
         limit_files_to((log.stat().st_size if log.exists() else 0) + step % 100)
 
