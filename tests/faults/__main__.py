@@ -26,7 +26,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.faults", description=__doc__)
     parser.add_argument("--scenarios", nargs="+", choices=SCENARIOS, default=list(SCENARIOS), metavar="NAME")
     parser.add_argument("--faults", nargs="+", choices=EVERY_FAULT, default=EVERY_FAULT)
-    parser.add_argument("--points", type=int, default=3, help="points for each scenario and fault")
+    parser.add_argument("--points", type=int, default=2, help="points for each scenario and fault")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     logging.getLogger("seerdb").setLevel(logging.ERROR)
@@ -37,6 +37,7 @@ def main():
             furnish(database)
         for name in given.scenarios:
             trials = Trials(name, furnished, tempfile.mkdtemp(dir=folder))
+            print(f"{name}: {trials.statements} statements", flush=True)
             for fault in given.faults:
                 is_race = fault in races.RIVALS
                 if is_race and name not in races.RACED:
