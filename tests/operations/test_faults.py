@@ -62,8 +62,8 @@ def command(target, *words, before=None):
 @pytest.mark.parametrize(
     "share",
     [
-        ["--scenarios", "frame", "refresh", "load-replace"],
-        ["--scenarios", "stability", "upgrade", "--faults", "kill"],
+        ["--scenarios", "frame", "load-replace"],
+        ["--scenarios", "refresh", "upgrade", "--faults", "kill"],
     ],
     ids=["every fault", "kills"],
 )
