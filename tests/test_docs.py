@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from oracle_jp import embedded, install
+from oracle_jp.cli import COMMANDS
 from oracle_jp.script import Script
 from tests.conftest import ROOT
 from tests.helpers import run_cli
@@ -91,3 +92,8 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_help_lists_every_command():
+    listed = re.findall(r"^  ([a-z]+)  +[A-Z]", run_cli(":memory:", "--help").stdout, re.MULTILINE)
+    assert sorted(listed) == sorted(COMMANDS)

@@ -43,6 +43,12 @@ COMMANDS = {
     "uninstall": "installing",
     "validate": "results",
 }
+_SECTIONS = {
+    "Make a run": ("demo", "cluster", "relabel", "scan", "cut", "stability"),
+    "Understand it": ("show", "explain", "score", "outliers", "report", "plot", "validate"),
+    "Use and keep it": ("export", "predict", "refresh", "rerun", "schedule", "runs", "drop"),
+    "The database": ("load", "sql", "install", "doctor", "configure", "uninstall"),
+}
 _INTERRUPTED = 130
 _PASSWORD = re.compile(r"(?<![\w/.~-])([\w$#]+/|[\w+]+:/+[\w$#]+:)\S+@")
 
@@ -56,6 +62,12 @@ class _Commands(click.Group):
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            commands = [(name, self.get_command(ctx, name)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:9}", each.get_short_help_str(200)) for name, each in commands if each])
 
     def invoke(self, ctx: click.Context) -> None:
         try:
