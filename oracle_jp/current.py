@@ -58,6 +58,9 @@ def _opened_like(
     if not is_table(source):
         wanted = _file_options(run) | wanted
     key = run.info["key_column"]
+    if key == "ROW_ID" and needs_same_key and not is_table(source):
+        # The rows were numbered, and must be again even if a column now looks like a key.
+        wanted["id"] = "row_id"
     with ExitStack() as stack:
         if "id" in wanted or _ROW_NUMBERS.fullmatch(key) or is_table(source):
             yield stack.enter_context(database.source(source, wanted))

@@ -118,6 +118,9 @@ def _named_key(sheet: Sheet, options: Mapping[str, Any]) -> Any:
 
 def _key_of(sheet: Sheet, wanted: Any, notify: Notify) -> Column:
     """The key column. Row numbers are added to the sheet if it has none."""
+    headers = {column.header.lower() for column in sheet.columns}
+    if wanted == _ROW_NUMBERS and wanted not in headers:
+        return _numbered(sheet, wanted)
     if wanted is not None:
         return _find(sheet.columns, "id", wanted).as_key()
     # A name such as store_id makes a key only at the front; further on it mostly points at another table.
@@ -128,12 +131,15 @@ def _key_of(sheet: Sheet, wanted: Any, notify: Notify) -> Column:
         if _is_unique(key.values):
             notify(f"The key is {key.header}")
             return key
-    headers = {column.header.lower() for column in sheet.columns}
     header = next(name for copy in range(len(headers) + 1) if (name := _ROW_NUMBERS + "_" * copy) not in headers)
-    numbers = pa.chunked_array([pa.arange(1, len(sheet.columns[0].values) + 1)])
-    sheet.columns.insert(0, Column(header, numbers))
     reason = f"{named[0].header} has repeats or gaps" if named else "There is no key column"
     notify(f"{reason}, so rows are numbered from 1 as {header}")
+    return _numbered(sheet, header)
+
+
+def _numbered(sheet: Sheet, header: str) -> Column:
+    numbers = pa.chunked_array([pa.arange(1, len(sheet.columns[0].values) + 1)])
+    sheet.columns.insert(0, Column(header, numbers))
     return sheet.columns[0]
 
 
@@ -146,7 +152,7 @@ def _is_unique(values: pa.ChunkedArray) -> bool:
 def _features(sheet: Sheet, options: Mapping[str, Any]) -> list[Column]:
     listed = options.get("columns")
     chosen = sheet.columns if listed is None else _find_all(sheet.columns, "columns", listed)
-    excluded = {column.header for column in _find_all(sheet.columns, "exclude", options.get("exclude") or [])}
+    excluded = {column.header for column in _find_all(sheet.columns, "exclude", options.get("exclude"))}
     if not (features := [column for column in chosen if column.header not in excluded]):
         raise JpError("no column is left as a feature; at least one is needed beside the key", 20001)
     return features
@@ -158,7 +164,7 @@ def _as_features(sheet: Sheet, key: Column, options: Mapping[str, Any], notify: 
         option.reads_text and options.get(option.name) is not None for option in registry.SOURCE_OPTIONS
     )
     features = [column.header for column in _features(sheet, options)]
-    categories = {column.header for column in _find_all(sheet.columns, "categories", options.get("categories") or [])}
+    categories = {column.header for column in _find_all(sheet.columns, "categories", options.get("categories"))}
     # These are names and not amounts, so 1.10 and 1.1 differ.
     worded = {_find(sheet.columns, name, options[name]).header for name in ("item", "text") if options.get(name)}
     as_typed = {key.header, *worded}
@@ -185,6 +191,8 @@ def _as_table(columns: list[Column]) -> pa.Table:
 
 
 def _find_all(columns: list[Column], argument: str, wanted: Any) -> list[Column]:
+    if wanted is None:
+        return []
     if isinstance(wanted, str) or not isinstance(wanted, Iterable):
         wanted = next(csv.reader([re.sub("[\r\n]", " ", str(wanted))], skipinitialspace=True))
     return [_find(columns, argument, name) for name in wanted]

@@ -121,6 +121,10 @@ def main() -> None:
     # Start-up is most of a small run: no command needs BLAS's threads, and imports leave little garbage to collect.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)
+    for stream, mode in (("stdin", "r"), ("stdout", "w")):
+        if getattr(sys, stream) is None:
+            # A scheduler may start the command with a stream closed.
+            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected data is UTF-8, as files are.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")

@@ -6,7 +6,6 @@ import click
 
 from oracle_jp.cli.common import Target, with_read_options, with_target
 from oracle_jp.cli.output import note
-from oracle_jp.database import Database
 
 
 @click.command("load")
@@ -23,5 +22,5 @@ def load_command(target: Target, file: str, table: str, **options: Any) -> None:
     \b
     oracle-jp load customers.xlsx --table customers
     """
-    with Database(target.open_session(), on_notice=note) as database:
+    with target.open() as database:
         note(f"Loaded {database.load(file, table, **options):,} rows into {table}")

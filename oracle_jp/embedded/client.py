@@ -6,6 +6,7 @@ import contextlib
 import datetime
 import decimal
 import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -104,9 +105,13 @@ class Connection:
         self.version = f"{version}.0.0.0.0"
         self._session: Session | None = None
         try:
+            if re.search(r"[\0\ud800-\udfff]", str(path)):
+                raise OracleError("ORA-01157", f"cannot open {str(path)!r}: its name is not valid text")
             self._session = Database.attach(None if str(path) == ":memory:" else Path(path).resolve(), version)
         except OracleError as error:
             raise _client_error(error) from None
+        except OSError as error:
+            raise _client_error(OracleError("ORA-01157", f"cannot open {path}: {error.strerror}")) from None
 
     def __enter__(self) -> Connection:
         return self

@@ -42,7 +42,9 @@ def from_parquet(path: Path, label: str) -> Sheet:
     if path.is_file():
         about = pyarrow.parquet.read_metadata(path)
         check_width(about.num_columns)
-        if (cells := about.num_rows * about.num_columns) > (most := most_unpacked(path, _UNPACKED_CELLS)):
+        groups = map(about.row_group, range(about.num_row_groups))
+        cells = sum(group.column(place).num_values for group in groups for place in range(group.num_columns))
+        if cells > (most := most_unpacked(path, _UNPACKED_CELLS)):
             raise JpError(f"it unpacks to {cells:,} cells, and the limit for a file of its size is {most:,}")
     return _from_arrow(pyarrow.parquet.read_table(path), label)
 

@@ -85,10 +85,10 @@ def try_all(inputs, attempt, check_refusal=lambda given, error: None):
 
 
 def sample(cases, count):
-    """`count` of the cases, or at a large scale all of them."""
+    """`count` of the cases, or at any larger scale all of them."""
     cases = list(cases)
     random.Random(0).shuffle(cases)
-    return cases[: count * SCALE]
+    return cases if SCALE > 1 else cases[:count]
 
 
 def names_the_cause(given, error):

@@ -102,9 +102,8 @@ def test_names_of_tables_columns_and_views(database):
 
 @pytest.mark.parametrize("text", TEXTS)
 def test_a_mark_for_gaps_matches_only_itself(database, text):
-    text = text.replace(",", "").strip()
     rows = {"id": [1, 2, 3, 4, 5], "c": [text + "a", text + "a", text + "b", text + "b", text]}
-    run = database.cluster(rows, "gaps", k=1, missing=text, gaps="skip", metric="hamming")
+    run = database.cluster(rows, "gaps", k=1, missing=quoted(text), gaps="skip", metric="hamming")
     assert run.info["point_count"] == 2 and run.cluster_ids()[4] == 0
 
 

@@ -55,6 +55,12 @@ def test_a_postcode_is_no_amount(database):
     assert "Post code looks like a code" in run.summary()
 
 
+def test_a_run_with_numbered_rows_is_refreshed_with_numbered_rows(database):
+    columns = {"Invoice No": list("abcdef"), "x": [0, 1, 2, 50, 51, 52]}
+    database.cluster(columns, "numbered", id="row_id", k=2, min_shared=1)
+    assert database.refresh("numbered", columns).labels()["row_id"].to_pylist() == [1, 2, 3, 4, 5, 6]
+
+
 def test_listed_columns_stay(database):
     run = database.cluster(customers(2, 90)[0], columns=["Age", "Income", "Region"])
     assert run.features()["weight"].to_pylist() == [1, 1, 0.03]
