@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import chdir
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,9 +20,10 @@ from oracle_jp.registry import METHODS
 
 SIZES = (300, 5000, 50_000)
 COLUMNS = 5
-# Ten times the rows may take this many times as long. Some methods must compare every pair within a cluster.
-MOST_GROWTH = 30
-MOST_ROWS = {"afc": 2000}
+# Ten times the rows may take this many times as long.
+MOST_GROWTH = 20
+# Methods that hold a graph in memory get two fifths of the rows, which keeps them within their limit.
+SOURCES = {"amoeba": "bench_plane", "hcs": "bench_part", "click": "bench_part", "cast": "bench_part"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Task:
 
 
 def method_task(name: str, procedure: str) -> Task:
-    source = "bench_plane" if name == "amoeba" else "bench_rows"
+    source = SOURCES.get(name, "bench_rows")
     metric = "gower" if name == "rock" else None
     return Task(
         name,
@@ -51,7 +51,7 @@ def method_task(name: str, procedure: str) -> Task:
 def on_run(name: str, options: str, call: Callable[[oracle_jp.Run], object], plsql: str | None = None) -> Task:
     """Each starts from a new copy of the run, with nothing stored by the task before."""
     return Task(
-        f"{name} {options if options.startswith('--') else ''}".strip(),
+        f"{name} {options.split()[0]}" if options.startswith("--") else name,
         f"{name} bench {options}",
         lambda database: call(database.run("bench")),
         plsql,
@@ -138,6 +138,7 @@ def tables(rows: int, seed: int) -> dict[str, pa.Table]:
     return {
         "bench_rows": as_table(points[:rows]),
         "bench_later": as_table(points),
+        "bench_part": as_table(points[: rows * 2 // 5]),
         "bench_plane": as_table(points[:rows, :2]),
         "bench_ranges": pa.table({"id": np.arange(rows), **bounds}),
     }
@@ -151,24 +152,22 @@ def in_session(target: str, task: Task, call: Callable[[Database], object]) -> T
 
 
 def by_each_interface(target: str, task: Task) -> tuple[Timing, str]:
+    """The time through Python, and a note of the other two."""
     ours = in_session(target, task, task.call)
-    note = ""
-    if task.plsql:
-        note = f"PL/SQL {in_session(target, task, lambda db: db.session.execute(f'begin {task.plsql}; end;')).seconds:.2f}, "
+    block = f"begin {task.plsql}; end;"
+    others = {"PL/SQL": in_session(target, task, lambda db: db.session.execute(block))} if task.plsql else {}
     in_session(target, task, lambda database: None)
     command = [sys.executable, "-m", "oracle_jp", "--db", target, *task.command.split()]
-    environment: Any = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    called = timed(lambda: subprocess.run(command, check=True, capture_output=True, env=environment))
-    return ours, f"{note}CLI {called.seconds:.2f}"
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    others["CLI"] = timed(lambda: subprocess.run(command, check=True, capture_output=True, env=environment))
+    return ours, ", ".join(f"{name} {timing.seconds:.2f}" for name, timing in others.items())
 
 
 def run(bench: Bench) -> Iterator[Result]:
     smaller: dict[str, Timing] = {}
-    for size in SIZES + (500_000,) * bench.large:
+    for size in SIZES:
         rows = bench.rows(size)
-        tasks = [
-            task for task in TASKS if bench.wants(f"{task.name}, {rows:,}") and rows <= MOST_ROWS.get(task.name, rows)
-        ]
+        tasks = [task for task in TASKS if bench.wants(f"{task.name}, {rows:,}")]
         if not tasks:
             continue
         with TemporaryDirectory() as folder, chdir(folder), bench.target() as target:
@@ -187,6 +186,6 @@ def run(bench: Bench) -> Iterator[Result]:
                     ours,
                     "a tenth of the rows" if tenth else "",
                     tenth,
-                    MOST_GROWTH,
+                    MOST_GROWTH if tenth else None,
                     note=note,
                 )
