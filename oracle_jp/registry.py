@@ -126,6 +126,7 @@ SOURCE_OPTIONS = (
     Option("categories", "Columns to read as categories even if they hold numbers.", "columns"),
     Option("weights", "Weights of columns under gower, such as age:2,city:0.5. The others weigh 1.", "text"),
     Option("max_distance", "Rows farther apart than this are never neighbours."),
+    Option("grain", "Round scaled numbers to multiples of this. With no parameters it is chosen; 0 is never."),
     Option("power", "The power of the minkowski metric, 1 to 20."),
     Option("search", "exact (the default), or approximate: faster in many columns, and reports its recall.", "text"),
     Option("recall", "The share of true neighbours that an approximate search aims to find; by default 0.95."),

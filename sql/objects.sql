@@ -39,6 +39,7 @@ begin
     jp_filtering
     jp_format
     jp_gower
+    jp_grain
     jp_grid
     jp_hcs
     jp_heap
@@ -205,6 +206,7 @@ end;
 @@source/jp_columns.pks
 @@source/jp_vocabulary.pks
 @@source/jp_words.pks
+@@source/jp_grain.pks
 @@source/jp_relevance.pks
 @@source/jp_mixed.pks
 @@source/jp_places.pks
@@ -334,6 +336,7 @@ end;
 @@source/jp_columns.pkb
 @@source/jp_vocabulary.pkb
 @@source/jp_words.pkb
+@@source/jp_grain.pkb
 @@source/jp_relevance.pkb
 @@source/jp_mixed.pkb
 @@source/jp_places.pkb

@@ -67,6 +67,11 @@ def as_numbers(column: pa.ChunkedArray, gaps: list[str]) -> Real:
     return np.where(np.isin(numbers, [float(gap) for gap in gaps if _is_number(gap)]), np.nan, numbers)
 
 
+def rounded(stored: Stored, scaled: Real) -> Real:
+    grain = float(option(stored, "grain") or 0)
+    return np.floor(scaled / grain + 0.5) * grain if grain else scaled
+
+
 def points_of(stored: Stored, contents: Sequence[Hashable | None]) -> tuple[Whole, Whole]:
     """The point of each row, and a row of each point. Equal contents are one point, and None is skipped.
 

@@ -67,14 +67,16 @@ class GowerSpace:
             self._codes(cells.as_values(column, gaps)) if is_category else cells.as_numbers(column, gaps)
             for column, is_category in zip(cells.feature_columns(stored), self._are_categories, strict=True)
         ]
-        self.point_of_row, rows = cells.points_of(stored, _rows(stored, [*map(_with_none, columns)]))
-        self._columns = [column[rows] for column in columns]
-        for place, column in enumerate(self._columns):
+        has_point = stored.rows["point"].to_numpy() >= 0
+        for place, whole_column in enumerate(columns):
+            column = whole_column[has_point]
             if not self._are_categories[place] and not np.isnan(column).all():
                 centre, spread = features["centre"][place].as_py(), features["spread"][place].as_py()
                 if not np.allclose([centre, spread], [np.nanmin(column), np.ptp(column[~np.isnan(column)]) or 1]):
                     raise Mismatch(f"the stored range of {features['column_name'][place]} is not that of the source")
-                self._columns[place] = (column - centre) / spread
+                columns[place] = cells.rounded(stored, (whole_column - centre) / spread)
+        self.point_of_row, rows = cells.points_of(stored, _rows(stored, [*map(_with_none, columns)]))
+        self._columns = [column[rows] for column in columns]
 
     @staticmethod
     def _codes(values: list[Any]) -> Real:

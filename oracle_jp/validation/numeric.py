@@ -74,5 +74,4 @@ def _scaled_rows(stored: Stored) -> Real:
     if not agrees.all() and stored.settings.get("scale_fit") != "kept":
         raise Mismatch(f"the stored scaling of {names[int(np.argmin(agrees))]} is not that of the source")
     # The stored figures, so that their last digits cannot move a tie.
-    scaled: Real = (all_rows - centre) / spread
-    return scaled
+    return cells.rounded(stored, (all_rows - centre) / spread)

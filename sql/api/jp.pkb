@@ -26,7 +26,7 @@ create or replace package body jp as
     jp_stages.accept_thresholds(case when not l_is_variant then p_k end, p_min_shared, p_min_size, p_clusters);
     l_dataset := jp_source.load(
       p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options,
-      p_may_weigh => coalesce(p_k, p_min_shared) is null
+      p_may_adapt => coalesce(p_k, p_min_shared) is null
     );
     l_k := jp_stages.find_neighbours(l_dataset, p_k, p_min_shared);
     if coalesce(p_k, p_min_shared, p_clusters) is null then

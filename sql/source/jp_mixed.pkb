@@ -138,7 +138,9 @@ create or replace package body jp_mixed as
   end weigh;
 
   -- Selects the rows as points, from a work table, since number_points and store_points both read them.
-  function points_sql(p_copy in t_copy, p_stored in jp_scaling.t_features) return clob is
+  function points_sql(p_dataset in jp_dataset_data%rowtype, p_copy in t_copy, p_stored in jp_scaling.t_features)
+    return clob
+  is
     l_points varchar2(128) := jp_numeric.copy_table(p_stored.count);
     l_values clob;
     l_codes clob;
@@ -149,8 +151,8 @@ create or replace package body jp_mixed as
   begin
     for i in 1 .. p_stored.count loop
       if not jp_columns.is_coded(p_stored(i).treatment) then
-        l_values := l_values || (', (c.x' || p_copy.place_of(i) || ' - ' || jp_format.literal(p_stored(i).centre)
-          || ') / ' || jp_format.literal(p_stored(i).spread));
+        l_values := l_values || (', ' || jp_grain.rounded_sql(p_dataset, '(c.x' || p_copy.place_of(i) || ' - '
+          || jp_format.literal(p_stored(i).centre) || ') / ' || jp_format.literal(p_stored(i).spread)));
         l_has_value := l_has_value || (' or c.x' || p_copy.place_of(i) || ' is not null');
         continue;
       end if;
@@ -181,11 +183,24 @@ create or replace package body jp_mixed as
     return 'select * from ' || l_points;
   end points_sql;
 
+  -- However little a category weighs, rows enough make the lists shorter still.
+  function category_step(p_stored in jp_scaling.t_features, p_row_count in number) return binary_double is
+    l_step binary_double := 0d;
+  begin
+    for i in 1 .. p_stored.count loop
+      if p_stored(i).weight < 0.1d and p_row_count >= 2000 then
+        l_step := p_stored(i).weight;
+      end if;
+    end loop;
+    return l_step;
+  end category_step;
+
   procedure load(
     p_dataset in out nocopy jp_dataset_data%rowtype,
     p_table in jp_table.t_table,
     p_key in jp_table.t_column,
-    p_features in jp_table.t_columns
+    p_features in jp_table.t_columns,
+    p_may_round in boolean default false
   ) is
     l_features jp_table.t_columns := p_features;
     l_copy t_copy := copied(p_table, p_key, p_features, p_dataset.options, 2);
@@ -210,7 +225,14 @@ create or replace package body jp_mixed as
     end if;
     jp_vocabulary.learn(p_dataset.dataset_id);
     p_dataset.dimensions := l_features.count;
-    jp_rows.store_all(p_dataset, points_sql(l_copy, l_stored), l_copy.table_name, l_copy.row_count, 'no values');
+    if p_may_round then
+      jp_grain.choose(
+        p_dataset, l_ranges, l_copy.rows_sql, l_copy.row_count, category_step(l_stored, l_copy.row_count)
+      );
+    end if;
+    jp_rows.store_all(
+      p_dataset, points_sql(p_dataset, l_copy, l_stored), l_copy.table_name, l_copy.row_count, 'no values'
+    );
   end load;
 
   procedure read(
@@ -228,7 +250,7 @@ create or replace package body jp_mixed as
     drop_unset_flags(p_dataset.dataset_id);
     jp_vocabulary.look_up(p_dataset);
     p_all_rows := l_copy.table_name;
-    p_query := points_sql(l_copy, jp_scaling.stored(p_dataset.dataset_id));
+    p_query := points_sql(p_dataset, l_copy, jp_scaling.stored(p_dataset.dataset_id));
   end read;
 
 end jp_mixed;

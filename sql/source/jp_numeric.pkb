@@ -124,9 +124,12 @@ create or replace package body jp_numeric as
 
   -- Dividing first by the largest value avoids overflow, and makes (1, 2, 3) and (3, 6, 9) the very same point.
   -- NO_MERGE keeps each divisor from being worked out again for every column.
-  function points_sql(p_metric in varchar2, p_features in jp_scaling.t_features, p_copy in clob) return clob is
+  function points_sql(p_dataset in jp_dataset_data%rowtype, p_features in jp_scaling.t_features, p_copy in clob)
+    return clob
+  is
     l_width pls_integer := p_features.count;
     l_sql clob := jp_scaling.scaled_sql(p_features, p_copy);
+    l_rounded constant varchar2(200) := jp_grain.rounded_sql(p_dataset, 'x#');
 
     function divided_sql(p_rows in clob, p_divisor in clob) return clob is
     begin
@@ -135,7 +138,10 @@ create or replace package body jp_numeric as
         || ' where d.divisor > 0d';
     end divided_sql;
   begin
-    if p_metric = 'cosine' then
+    if l_rounded <> 'x#' then
+      l_sql := 'select row_order, row_key, ' || jp_work.repeated(l_rounded || ' as x#', l_width)
+        || ' from (' || l_sql || ')';
+    elsif p_dataset.metric = 'cosine' then
       l_sql := divided_sql(l_sql, 'greatest(' || jp_work.repeated('abs(v.x#)', l_width) || ')');
       l_sql := divided_sql(l_sql, 'sqrt' || jp_work.summed('v.x# * v.x#', l_width));
     end if;
@@ -173,7 +179,8 @@ create or replace package body jp_numeric as
     p_dataset in out nocopy jp_dataset_data%rowtype,
     p_table in jp_table.t_table,
     p_key in jp_table.t_column,
-    p_features in jp_table.t_columns
+    p_features in jp_table.t_columns,
+    p_may_round in boolean default false
   ) is
     l_copy t_copy;
     l_features jp_scaling.t_features;
@@ -191,10 +198,13 @@ create or replace package body jp_numeric as
     end if;
     jp_scaling.fit(l_features, p_dataset.scaling, l_copy.rows_sql);
     check_powers(p_dataset, l_features);
+    if p_may_round and l_features.count > 1 then
+      jp_grain.choose(p_dataset, l_features, l_copy.rows_sql, l_copy.whole_count);
+    end if;
     jp_scaling.store(p_dataset.dataset_id, l_features);
     jp_rows.store_all(
       p_dataset,
-      points_sql(p_dataset.metric, l_features, l_copy.rows_sql),
+      points_sql(p_dataset, l_features, l_copy.rows_sql),
       l_copy.table_name,
       l_copy.row_count,
       case when p_dataset.metric = 'cosine' then 'only zeros (no direction under cosine)' end
@@ -213,7 +223,7 @@ create or replace package body jp_numeric as
     l_checked jp_scaling.t_features := measured(l_copy.rows_sql, p_key, p_features, l_copy.whole_count, false);
   begin
     p_all_rows := l_copy.table_name;
-    p_query := points_sql(p_dataset.metric, jp_scaling.stored(p_dataset.dataset_id), l_copy.rows_sql);
+    p_query := points_sql(p_dataset, jp_scaling.stored(p_dataset.dataset_id), l_copy.rows_sql);
   end read;
 
 end jp_numeric;

@@ -18,7 +18,8 @@ create or replace package jp_numeric authid current_user as
     p_dataset in out nocopy jp_dataset_data%rowtype,
     p_table in jp_table.t_table,
     p_key in jp_table.t_column,
-    p_features in jp_table.t_columns
+    p_features in jp_table.t_columns,
+    p_may_round in boolean default false
   );
 
   /** Reads a source in a stored dataset's terms; see jp_reader.read_rows. */

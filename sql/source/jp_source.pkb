@@ -3,7 +3,7 @@ create or replace package body jp_source as
   c_arguments constant varchar2(100) := 'source, id, columns, exclude, metric, scale, options';
   c_longest_options constant pls_integer := 4000;
   c_options constant varchar2(200) :=
-    'item, text, missing, gaps, categories, weights, max_distance, power, search, recall';
+    'item, text, missing, gaps, categories, weights, max_distance, grain, power, search, recall';
   c_metrics constant varchar2(300) := jp_numeric.c_metrics
     || ', gower, hamming, jaccard, tanimoto, dice, haversine, lcs, distance, similarity';
 
@@ -27,6 +27,7 @@ create or replace package body jp_source as
   begin
     check_option('power', p_dataset.metric = 'minkowski', 'minkowski');
     check_option('search', p_kind = 'numeric', jp_numeric.c_metrics || ' on numbers');
+    check_option('grain', p_kind in ('numeric', 'mixed') and p_dataset.metric <> 'cosine', 'euclidean or gower');
     check_option('weights', p_kind = 'mixed', 'gower');
     check_option('categories', p_kind in ('mixed', 'categories'), 'gower, hamming or jaccard');
     if p_dataset.scaling not in ('auto', l_scaling) then
@@ -109,11 +110,13 @@ create or replace package body jp_source as
     end loop;
   end check_numbers;
 
-  function with_weights(p_options in varchar2, p_weights in varchar2) return varchar2 is
+  function with_option(p_options in varchar2, p_option in varchar2, p_value in varchar2) return varchar2 is
   begin
-    return p_options || case when p_options is not null and p_weights is not null then ', ' end
-      || case when p_weights is not null then 'weights="' || replace(p_weights, '"', '""') || '"' end;
-  end with_weights;
+    if p_value is null or jp_options.text_value(p_options, p_option) is not null then
+      return p_options;
+    end if;
+    return ltrim(p_options || ', ', ', ') || p_option || '="' || replace(p_value, '"', '""') || '"';
+  end with_option;
 
   procedure weigh_categories(
     p_dataset in out nocopy jp_dataset_data%rowtype,
@@ -127,11 +130,11 @@ create or replace package body jp_source as
     l_weights varchar2(32767);
   begin
     jp_relevance.weigh_categories(p_table, l_kept, p_dataset.options, p_columns is null, l_left_out, l_weights);
-    if lengthb(with_weights(p_dataset.options, l_weights)) > c_longest_options then
+    if lengthb(with_option(p_dataset.options, 'weights', l_weights)) > c_longest_options then
       return;
     end if;
     p_features := l_kept;
-    p_dataset.options := with_weights(p_dataset.options, l_weights);
+    p_dataset.options := with_option(p_dataset.options, 'weights', l_weights);
     jp_run.resolved_text('weights', l_weights);
     if l_left_out is not null then
       jp_run.resolved_text('exclude', p_exclude || case when p_exclude is not null then ', ' end || l_left_out);
@@ -147,7 +150,7 @@ create or replace package body jp_source as
     p_columns in varchar2,
     p_exclude in varchar2,
     p_category_metric in varchar2,
-    p_may_weigh in boolean
+    p_may_adapt in boolean
   ) is
     l_features jp_table.t_columns := jp_table.features_of(p_table, p_key, p_columns, p_exclude);
   begin
@@ -171,16 +174,16 @@ create or replace package body jp_source as
         p_all_categories => nvl(p_dataset.metric, '-') in ('hamming', 'jaccard')
       );
       p_dataset.metric := nvl(p_dataset.metric, default_metric(p_dataset, l_features, p_category_metric));
-      if p_dataset.metric = 'gower' and p_may_weigh then
+      if p_dataset.metric = 'gower' and p_may_adapt then
         weigh_categories(p_dataset, p_table, l_features, p_columns, p_exclude);
       end if;
       if p_dataset.metric in ('gower', 'hamming', 'jaccard') then
         accept_kind(p_dataset, case p_dataset.metric when 'gower' then 'mixed' else 'categories' end);
-        jp_mixed.load(p_dataset, p_table, p_key, l_features);
+        jp_mixed.load(p_dataset, p_table, p_key, l_features, p_may_adapt and p_dataset.kind = 'mixed');
       else
         accept_kind(p_dataset, 'numeric');
         check_numbers(p_dataset, l_features);
-        jp_numeric.load(p_dataset, p_table, p_key, l_features);
+        jp_numeric.load(p_dataset, p_table, p_key, l_features, p_may_adapt);
       end if;
     end if;
   end load_columns;
@@ -194,7 +197,7 @@ create or replace package body jp_source as
     p_scale in varchar2,
     p_options in varchar2,
     p_category_metric in varchar2 default 'hamming',
-    p_may_weigh in boolean default false
+    p_may_adapt in boolean default false
   ) return jp_dataset_data%rowtype is
     l_table jp_table.t_table;
     l_dataset jp_dataset_data%rowtype;
@@ -211,6 +214,7 @@ create or replace package body jp_source as
     jp_error.check_limit('bytes of options', lengthb(p_options), c_longest_options);
     jp_options.check_known(p_options, c_options);
     jp_error.check_number('max_distance', jp_options.number_value(p_options, 'max_distance'), 0);
+    jp_error.check_number('grain', jp_options.number_value(p_options, 'grain'), 0);
     l_table := jp_table.described(p_source);
 
     l_dataset.dataset_id := jp_run.run_id;
@@ -234,7 +238,7 @@ create or replace package body jp_source as
     else
       load_columns(
         l_dataset, l_table, jp_table.key_of(l_table, p_id), p_columns, p_exclude, p_category_metric,
-        p_may_weigh and p_metric is null and not has_option(l_dataset, 'weights')
+        p_may_adapt and p_metric is null and not has_option(l_dataset, 'weights')
       );
     end if;
 
@@ -242,20 +246,22 @@ create or replace package body jp_source as
     jp_run.resolved_text('metric', l_dataset.metric);
     jp_run.resolved_text('scale', l_dataset.scaling);
     jp_run.resolved_number('max_distance', jp_options.number_value(p_options, 'max_distance'));
+    jp_run.resolved_number('grain', jp_options.number_value(l_dataset.options, 'grain'));
     return l_dataset;
   end load;
 
-  -- An argument as it was given, or as it would have to be to repeat what weigh_categories chose.
+  -- An argument as it was given, or as it would have to be to repeat what the run chose.
   function used(p_run_id in pls_integer, p_argument in varchar2) return varchar2 is
     l_given constant varchar2(32767) := jp_run.text_setting(p_run_id, p_argument, 'given');
   begin
     return case p_argument
       when 'exclude' then coalesce(jp_run.text_setting(p_run_id, 'exclude'), l_given)
       when 'metric' then case when jp_run.text_setting(p_run_id, 'exclude') is null then l_given else 'gower' end
-      when 'options' then case
-        when jp_options.text_value(l_given, 'weights') is not null then l_given
-        else with_weights(l_given, jp_run.text_setting(p_run_id, 'weights'))
-      end
+      when 'options' then with_option(
+        with_option(l_given, 'weights', jp_run.text_setting(p_run_id, 'weights')),
+        'grain',
+        jp_format.number_text(jp_run.number_setting(p_run_id, 'grain'))
+      )
       else l_given
     end;
   end used;

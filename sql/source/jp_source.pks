@@ -26,9 +26,10 @@ create or replace package jp_source authid current_user as
    *                      categories=COLUMNS read these as categories, even if they hold numbers
    *                      weights=COLUMN:W   for gower; the other columns weigh 1
    *                      max_distance=D     rows farther apart are never neighbours
+   *                      grain=G            scaled numbers are rounded to multiples of this
    *                      power=P            for minkowski
-   * @param  p_may_weigh  whether jp_relevance weighs a mixed table's categories, if no metric or weights are given.
-   *                    Its choice is recorded as the resolved settings exclude and weights.
+   * @param  p_may_adapt  whether jp_relevance and jp_grain have their say, if no metric or weights are given.
+   *                    Their choices are recorded as the resolved settings exclude, weights and grain.
    * @throws jp_error.c_bad_name, c_unknown_source, c_unknown_column, c_bad_key, c_bad_value, c_too_few_rows
    */
   function load(
@@ -40,10 +41,10 @@ create or replace package jp_source authid current_user as
     p_scale in varchar2,
     p_options in varchar2,
     p_category_metric in varchar2 default 'hamming',
-    p_may_weigh in boolean default false
+    p_may_adapt in boolean default false
   ) return jp_dataset_data%rowtype;
 
-  /** As load, of p_source, with the arguments that another run was given and the weights that it chose. */
+  /** As load, of p_source, with the arguments that another run was given and what it chose. */
   function load_again(p_run_id in pls_integer, p_source in varchar2) return jp_dataset_data%rowtype;
 
   /** Records, as given to the run in progress, the arguments under which load reads as it did for another run. */
