@@ -105,7 +105,7 @@ create or replace package body jp_source as
       if p_features(i).treatment <> 'number' then
         jp_error.fail(jp_error.c_wrong_kind, 'column ' || p_features(i).column_name || ' is '
           || p_features(i).declared_type || ', and metric ' || p_dataset.metric
-          || ' needs numbers; leave it out with exclude, or use metric gower');
+          || ' needs numbers; leave it out with exclude, or use jp with metric gower');
       end if;
     end loop;
   end check_numbers;
