@@ -199,7 +199,6 @@ class Session:
     @contextlib.contextmanager
     def _executing(self, statement: Statement) -> Iterator[None]:
         self._check_alive()
-        run_functions(self, statement.sql)
         if self.cancelled:
             self.cancelled = False
             raise OracleError("ORA-01013", "user requested cancel of current operation")
@@ -209,6 +208,7 @@ class Session:
             )
         had_work = self._first_pending_write is not None
         try:
+            run_functions(self, statement.sql)
             self._order_joins(statement.joins_as_written)
             if statement.writes:
                 self._begin()
@@ -239,7 +239,11 @@ class Session:
 
     def discard_temporary_table(self, name: str) -> None:
         if name in self.temporary_tables:
-            self._execute(f"DROP TABLE temp.{physical(name)}")
+            try:
+                self._execute(f"DROP TABLE temp.{physical(name)}")
+            except duckdb.Error as error:
+                self.cancelled = False
+                raise from_duckdb(error) from None
             self.temporary_tables.remove(name)
 
     # Transactions

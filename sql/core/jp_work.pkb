@@ -59,11 +59,19 @@ create or replace package body jp_work as
     l_table varchar2(128) := g_used.first;
   begin
     while l_table is not null loop
-      g_used.delete(l_table);
       execute immediate 'truncate table ' || l_table;
+      g_used.delete(l_table);
       l_table := g_used.first;
     end loop;
     jp_collation.restore;
+  exception
+    when others then
+      -- The next call tries the table again, unless it has gone.
+      if sqlcode = -942 then
+        g_used.delete(l_table);
+      end if;
+      jp_collation.restore;
+      raise;
   end release_all;
 
   function repeated(p_template in varchar2, p_count in pls_integer, p_separator in varchar2 default ', ') return clob is
