@@ -4,7 +4,7 @@ create or replace package jp_run authid current_user as
    * The life of the run that this session is making. A method is:
    *
    *   jp_run.begin_run(p_name, 'method', 'jp_method.run');
-   *   jp_run.given_number('theta', p_theta);
+   *   jp_argument.take_number('theta', p_theta, 0, 1);
    *   l_dataset := jp_source.load(...);
    *   ... fill jp_work_groups ...
    *   jp_result.store_labels(l_dataset, p_min_size);

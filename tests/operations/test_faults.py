@@ -16,6 +16,7 @@ from oracle_jp.script import Script
 from tests.conftest import ROOT
 from tests.evidence.wire import PASSWORD, serve
 from tests.faults import tripwire
+from tests.faults.scenarios import SCENARIOS, furnish
 from tests.faults.trials import drop_line
 from tests.helpers import labels_of, make_table, refusal
 
@@ -72,6 +73,25 @@ def test_a_share_of_the_sweep(share):
         [sys.executable, "-m", "tests.faults", "--points", "1", *share], cwd=ROOT, capture_output=True, text=True
     )
     assert sweep.returncode == 0, sweep.stdout + sweep.stderr
+
+
+@pytest.mark.parametrize("name", ["relabel", "refresh", "stability"])
+def test_a_reader_sees_the_old_labels_or_the_new_at_every_statement(db_target, name):
+    # The sweep's few points would seldom fall between two commits that should be one.
+    labels, seen = "select run_name, row_key, cluster_id from jp_labels where run_name not like 'jp$%'", set()
+    with tripwire.on_statements() as wire, connect(db_target) as db, db.another() as reader:
+
+        def read():
+            wire.disarm()
+            seen.add(frozenset(reader.rows(labels)))
+            wire.arm(0, read)
+
+        furnish(Database(db))
+        SCENARIOS[name].prepare(Database(db))
+        read()
+        SCENARIOS[name].call(Database(db))
+        wire.disarm()
+    assert len(seen) == 2
 
 
 @pytest.mark.parametrize(
