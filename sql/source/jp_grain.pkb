@@ -83,7 +83,7 @@ create or replace package body jp_grain as
     if l_step between 1e-12d and 1e12d and is_crowded(l_scaled, p_features.count, l_step) then
       -- In two columns a list reaches well past two grains, so the rows can keep more detail.
       l_step := l_step / case when p_features.count <= 2 then 2d else 1d end;
-      l_grain := round(cast(l_step as number), 3 - floor(ln(l_step) / ln(10d)));
+      l_grain := round(cast(l_step as number), 3 - cast(floor(ln(l_step) / ln(10d)) as number));
       p_dataset.options := ltrim(p_dataset.options || ', grain=', ', ') || jp_format.number_text(l_grain);
       jp_run.notice('The scaled numbers were rounded to multiples of ' || jp_format.number_text(l_grain)
         || ', or the steps of the coarsest column would split the clusters; grain 0 leaves them as they are');
