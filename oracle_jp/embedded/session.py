@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import datetime
 import functools
 import re
 import threading
@@ -19,6 +20,7 @@ from .dynamic import DynamicSql
 from .errors import OracleError, from_duckdb, not_modelled
 from .plsql.packages import Packages
 from .sql.calls import run_functions
+from .sql.functions import CONSTANTS
 from .sql.statements import BULK_ROWS, Statement
 from .sql.values import quote
 
@@ -31,6 +33,8 @@ _SETTINGS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "python_enable_replacements": False,
 }
+# Every line of a run's log asks for the time, which is not worth a query.
+_CLOCK = f"SELECT {CONSTANTS['SYSTIMESTAMP']}"
 _JOIN_OPTIMISERS = "join_order,build_side_probe_side,partial_aggregate_pushdown"
 
 
@@ -145,7 +149,9 @@ class Session:
 
             columns = zip(*rows, strict=True)
             try:
-                arrays = {f"b{number}": pyarrow.array(map(_plain, column)) for number, column in enumerate(columns, 1)}
+                arrays = {
+                    f"b{number}": pyarrow.array(_plain_column(column)) for number, column in enumerate(columns, 1)
+                }
             except (OverflowError, pyarrow.ArrowInvalid):
                 pass  # Arrow has no type for a whole number this large, so the rows go one by one.
             else:
@@ -176,6 +182,8 @@ class Session:
             return self.engine.sql(statement.sql, params=_parameters(statement.sql, binds)).to_arrow_table()
 
     def evaluate(self, sql: str, binds: Sequence[Any]) -> Any:
+        if sql == _CLOCK:
+            return datetime.datetime.now(datetime.UTC).replace(tzinfo=None)
         is_volatile = any(word in sql for word in ("now()", "nextval(", "getvariable("))
         return (self._evaluate if is_volatile else self._remembered)(sql, *binds)
 
@@ -328,6 +336,10 @@ def _parameter_numbers(sql: str) -> frozenset[int]:
 
 def _parameters(sql: str, binds: Sequence[Any]) -> dict[str, Any] | None:
     return {str(number): _plain(binds[number - 1]) for number in _parameter_numbers(sql)} if binds else None
+
+
+def _plain_column(values: Sequence[Any]) -> Sequence[Any]:
+    return list(map(_plain, values)) if Decimal in set(map(type, values)) else values
 
 
 def _plain(value: Any) -> Any:

@@ -99,14 +99,16 @@ create or replace package body jp_components as
     l_parents jp_union.t_parents;
     l_one pls_integer;
     l_other pls_integer;
+    l_greater pls_integer;
   begin
     execute immediate 'select point_id, neighbour_id from ' || p_edges bulk collect into l_ones, l_others;
     for i in 1 .. l_ones.count loop
       l_one := jp_union.root_of(l_parents, l_ones(i));
       l_other := jp_union.root_of(l_parents, l_others(i));
       if l_one <> l_other then
-        l_hooked(l_hooked.count + 1) := greatest(l_one, l_other);
-        jp_union.unite(l_parents, greatest(l_one, l_other), p_into => least(l_one, l_other));
+        l_greater := greatest(l_one, l_other);
+        l_hooked(l_hooked.count + 1) := l_greater;
+        l_parents(l_greater) := least(l_one, l_other);
       end if;
     end loop;
     for i in 1 .. l_hooked.count loop

@@ -22,6 +22,11 @@ create or replace package body jp_tree as
     return p_depth + least(l_most_halvings, ceil((p_space.depth - p_depth) / 2));
   end next_depth;
 
+  function levels_below(p_space in jp_space.t_space, p_depth in pls_integer) return pls_integer is
+  begin
+    return case when p_depth < p_space.depth then 1 + levels_below(p_space, next_depth(p_space, p_depth)) else 0 end;
+  end levels_below;
+
   -- The nodes of a depth share out the slots evenly, so a target's slot gives its node at any depth.
   function node_sql(p_space in jp_space.t_space, p_slot in varchar2, p_depth in pls_integer) return varchar2 is
   begin
@@ -111,10 +116,10 @@ create or replace package body jp_tree as
   ) is
     l_width pls_integer := p_space.dataset.dimensions;
     l_depth pls_integer := 0;
-    l_level_count pls_integer := 0;
     l_level varchar2(128);
     l_slot varchar2(300);
-    l_nodes clob := 'select 1 as block_id, point_id, ' || jp_space.each_column(p_space, 'x#') || ' from ' || p_points;
+    l_values constant clob := 'point_id, ' || jp_space.each_column(p_space, 'x#');
+    l_nodes clob := 'select 1 as block_id, ' || l_values || ' from ' || p_points;
   begin
     p_space.depth := greatest(0, round(ln(p_space.target_count / p_block_size) / ln(2)));
     p_space.block_count := nodes_at(p_space.depth);
@@ -123,16 +128,18 @@ create or replace package body jp_tree as
       || jp_space.each_column(p_space, 'low# binary_double, high# binary_double'));
 
     while next_depth(p_space, l_depth) < p_space.depth loop
-      l_level_count := l_level_count + 1;
-      l_level := jp_work.shaped_table('level' || mod(l_level_count, 2), l_width,
-        'block_id number(9), point_id number(9), ' || jp_space.each_column(p_space, 'x# binary_double'));
+      -- Each level reads one table and writes the other, and the last must write the targets.
+      l_level := case
+        when mod(levels_below(p_space, l_depth), 2) = 0 then jp_space.placed_table(p_space, 'rest')
+        else p_space.targets
+      end;
       l_slot := first_slot_sql(p_space, l_depth)
         || ' + row_number() over (partition by block_id order by sort_value, point_id) - 1';
       l_depth := next_depth(p_space, l_depth);
-      jp_space.add_rows(l_level, '
-        select ' || node_sql(p_space, l_slot, l_depth) || ', point_id, ' || jp_space.each_column(p_space, 'x#') || '
+      jp_space.refill(l_level, '
+        select null, ' || node_sql(p_space, l_slot, l_depth) || ', null, null, null, ' || l_values || '
         from (' || across_widest_sql(p_space, l_nodes) || ')');
-      l_nodes := 'select * from ' || l_level;
+      l_nodes := 'select block_id, ' || l_values || ' from ' || l_level;
     end loop;
     place(
       p_space,

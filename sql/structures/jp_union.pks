@@ -1,7 +1,7 @@
 create or replace package jp_union authid current_user as
 
   /**
-   * Union-find over whole numbers. In a declared t_parents every item is a set of its own.
+   * Union-find over whole numbers. t_parents gives an item's parent, and has no entry for the root of a set.
    * For a graph in a table, jp_components is far quicker.
    */
 

@@ -59,8 +59,19 @@ def mod(dividend: Any, modulus: Any) -> Any:
     return remainder if dividend >= 0 else -remainder
 
 
-def _nan_last(value: Any) -> tuple[bool, Any]:
-    return value != value, value
+def greatest(result: Any, *others: Any) -> Any:
+    """NaN is above every number."""
+    for value in others:
+        if value > result or value != value:
+            result = value
+    return result
+
+
+def least(result: Any, *others: Any) -> Any:
+    for value in others:
+        if value < result or result != result:
+            result = value
+    return result
 
 
 def substr(text: Any, start: Number, length: Number | None = None) -> Any:
@@ -121,8 +132,8 @@ NUMERIC: dict[str, Callable[..., Any]] = {
     "MOD": mod,
     "SIGN": lambda value: (value > 0 or value != value) - (value < 0),
     "BITAND": lambda left, right: int(left) & int(right),
-    "GREATEST": lambda *values: max(values, key=_nan_last),
-    "LEAST": lambda *values: min(values, key=_nan_last),
+    "GREATEST": greatest,
+    "LEAST": least,
 }
 # Each with the kinds of its arguments: t for text, n for a number.
 TEXTUAL: dict[str, tuple[str, Callable[..., Any]]] = {

@@ -116,7 +116,10 @@ def null_key() -> Any:
 def copy(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [copy(each) for each in value]
-    return Array({key: copy(each) for key, each in value.items()}) if isinstance(value, Array) else value
+    if not isinstance(value, Array):
+        return value
+    has_parts = isinstance(next(iter(value.values()), None), list | tuple | Array)
+    return Array({key: copy(each) for key, each in value.items()} if has_parts else value)
 
 
 # Conversions
@@ -155,6 +158,8 @@ def to_pls_integer(value: Any, mark: str = ".") -> Any:
 
 
 def to_double(value: Any, mark: str = ".") -> float | None:
+    if type(value) is float:
+        return value
     if isinstance(value, str):
         value = to_number(value, mark)
     return None if value is None else float(value)
