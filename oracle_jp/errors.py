@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from oracle_jp.wording import one_line
+
 TABLE_NOT_FOUND = 942
 COLUMN_NOT_FOUND = 904
 CANCELLED = 1013
 _TOOLKIT_CODES = range(20000, 21000)
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _NOISE = re.compile(r"ORA-06512|Help: |PL/SQL: (SQL )?Statement ignored|ORA-06550: line \d+, column \d+:$")
 
 
@@ -17,7 +18,7 @@ class JpError(Exception):
 
     def __init__(self, message: str, code: int | None = None) -> None:
         # A user's text is quoted in messages, and must not break or flood the line, or steer a terminal.
-        self.message = re.sub(r"(\S{300})\S+(\S{30})", r"\1...\2", _UNPRINTABLE.sub(" ", message))
+        self.message = re.sub(r"(\S{300})\S+(\S{30})", r"\1...\2", one_line(message))
         super().__init__(self.message)
         self.code = code
 

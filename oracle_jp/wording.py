@@ -53,7 +53,7 @@ def basis(score: Record) -> str:
 
 def one_line(text: str) -> str:
     """A control character in a user's text must not reach a terminal or a picture."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]", " ", text)
 
 
 def column(name: str) -> str:

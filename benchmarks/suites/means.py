@@ -4,6 +4,7 @@ A k-means fit agrees if its SSE is at most 1% above the peer's. The peer makes o
 """
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +55,7 @@ def plain(bench: Bench) -> Iterator[Result]:
         if bench.wants(case := f"kmeans {bench.rows(size):,} x {columns}"):
             points = data.blobs(bench.rows(size), columns, bench.seed)
             ours = bench.cluster(points, method="kmeans", clusters=20, scale="none")
-            peer = timed(lambda rows=points: KMeans(20, random_state=bench.seed).fit(rows).labels_)  # type: ignore[misc]
+            peer = timed(partial(KMeans(20, random_state=bench.seed).fit_predict, points))
             ratio = sse(points, ours.value) / sse(points, peer.value)
             yield Result(case, ours, "scikit-learn", peer, floor, aim, ratio <= 1.01, f"SSE ratio {ratio:.3f}")
 

@@ -38,11 +38,6 @@ create or replace package body jp_levels as
     commit;
   end add_copy;
 
-  function other(p_table in varchar2) return varchar2 is
-  begin
-    return rtrim(p_table, '12') || case when p_table like '%1' then '2' else '1' end;
-  end other;
-
   -- p_nodes holds the components so far, numbered from 1, and p_members says which one each point is in.
   procedure join_nodes(
     p_links in varchar2,
@@ -60,8 +55,8 @@ create or replace package body jp_levels as
       where a.node_id <> b.node_id and (' || p_links || ')') > 0
     then
       jp_components.find(p_node_count);
-      jp_work.clear(other(p_nodes));
-      p_node_count := jp_space.added(other(p_nodes), '
+      jp_work.clear(jp_work.other_copy(p_nodes));
+      p_node_count := jp_space.added(jp_work.other_copy(p_nodes), '
         select rownum, k, row_count, group_id
         from (
           select /*+ use_hash(n g) */ g.group_id, min(n.k) as k, sum(n.row_count) as row_count
@@ -69,13 +64,13 @@ create or replace package body jp_levels as
           join jp_work_groups g on g.point_id = n.node_id
           group by g.group_id
         )');
-      p_nodes := other(p_nodes);
-      jp_space.refill(other(p_members), '
+      p_nodes := jp_work.other_copy(p_nodes);
+      jp_space.refill(jp_work.other_copy(p_members), '
         select /*+ ' || jp_space.streaming('m', 'g n') || ' */ m.point_id, n.node_id
         from ' || p_members || ' m
         join jp_work_groups g on g.point_id = m.node_id
         join ' || p_nodes || ' n on n.group_id = g.group_id');
-      p_members := other(p_members);
+      p_members := jp_work.other_copy(p_members);
     end if;
   end join_nodes;
 

@@ -92,9 +92,7 @@ create or replace package body jp_reciprocal as
         jp_work.filled('jp_work_neighbours');
       end if;
       l_count := l_count - merged(ward_candidates(l_dataset, l_clusters), 'sqrt(a.merge_cost)', l_round);
-      l_next := jp_work.shaped_table(
-        'ward' || mod(l_round, 2), l_dataset.dimensions, jp_rows.point_columns(l_dataset.dimensions)
-      );
+      l_next := jp_rows.empty_table(l_dataset, 'ward' || mod(l_round, 2));
       execute immediate
         'insert into ' || l_next || '
         select /*+ use_hash(a s b d) */ a.point_id, a.weight + coalesce(b.weight, 0), '

@@ -38,12 +38,8 @@ create or replace package body jp_centres as
   -- p_aggregate is SQL for coordinate # over each centre's rows of p_rows.
   procedure fill(p_dimensions in pls_integer, p_table in varchar2, p_aggregate in varchar2, p_rows in clob) is
     function slice_sql(p_slice in pls_integer, p_template in varchar2) return varchar2 is
-      l_sql varchar2(32767);
     begin
-      for i in p_slice * c_slice_columns + 1 .. least((p_slice + 1) * c_slice_columns, p_dimensions) loop
-        l_sql := l_sql || ', ' || replace(p_template, '#', to_char(i));
-      end loop;
-      return substr(l_sql, 3);
+      return jp_work.sliced(p_template, p_dimensions, p_slice, c_slice_columns);
     end slice_sql;
 
     function grouped_sql(p_slice in pls_integer) return clob is
@@ -79,8 +75,7 @@ create or replace package body jp_centres as
   end owned_sql;
 
   function as_points(p_dataset in jp_dataset_data%rowtype, p_centres in varchar2) return varchar2 is
-    l_points varchar2(128) :=
-      jp_work.shaped_table('prototypes', p_dataset.dimensions, jp_rows.point_columns(p_dataset.dimensions));
+    l_points varchar2(128) := jp_rows.empty_table(p_dataset, 'prototypes');
   begin
     jp_space.add_rows(
       l_points, 'select centre_id, 1, ' || jp_work.repeated('x#', p_dataset.dimensions) || ' from ' || p_centres

@@ -308,5 +308,12 @@ create or replace package body jp_lloyd as
     commit;
   end wake;
 
+  procedure assign_all(p_fit in t_fit) is
+  begin
+    wake(p_fit);
+    assign(p_fit, all_points(p_fit.dataset));
+    jp_work.filled('jp_work_owners');
+  end assign_all;
+
 end jp_lloyd;
 /

@@ -67,5 +67,8 @@ create or replace package jp_lloyd authid current_user as
   /** Sets every start moving again. */
   procedure wake(p_fit in t_fit);
 
+  /** Fills jp_work_owners for every start and every point of the dataset. */
+  procedure assign_all(p_fit in t_fit);
+
 end jp_lloyd;
 /

@@ -138,9 +138,7 @@ create or replace package body jp_means as
     end if;
 
     jp_run.stage('labels');
-    jp_lloyd.wake(l_fit);
-    jp_lloyd.assign(l_fit, jp_lloyd.all_points(p_dataset));
-    jp_work.filled('jp_work_owners');
+    jp_lloyd.assign_all(l_fit);
     if p_plan.outliers is not null then
       drop_outliers;
     end if;

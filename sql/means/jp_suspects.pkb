@@ -53,13 +53,6 @@ create or replace package body jp_suspects as
     commit;
   end take_tiny_parts;
 
-  procedure assign_all(p_fit in jp_lloyd.t_fit) is
-  begin
-    jp_lloyd.wake(p_fit);
-    jp_lloyd.assign(p_fit, jp_lloyd.all_points(p_fit.dataset));
-    jp_work.filled('jp_work_owners');
-  end assign_all;
-
   procedure by_small_clusters(p_dataset in jp_dataset_data%rowtype, p_clusters in pls_integer, p_seed in number) is
     l_fit jp_lloyd.t_fit := jp_lloyd.new_fit(p_dataset);
     l_count pls_integer := many_centres(p_dataset, p_clusters);
@@ -67,7 +60,7 @@ create or replace package body jp_suspects as
   begin
     jp_lloyd.seed(l_fit, l_sample, l_count, 1, p_seed);
     jp_lloyd.converge(l_fit, l_sample, c_rough_gain);
-    assign_all(l_fit);
+    jp_lloyd.assign_all(l_fit);
     jp_space.refill('jp_work_groups', 'select centre_id, centre_id from ' || l_fit.centres);
     take_tiny_parts(p_dataset, p_dataset.row_count / l_count / 2);
   end by_small_clusters;
@@ -142,7 +135,7 @@ create or replace package body jp_suspects as
     l_kept pls_integer;
   begin
     grow(l_fit, p_clusters, p_seed);
-    assign_all(l_fit);
+    jp_lloyd.assign_all(l_fit);
     jp_spanning.build(jp_centres.as_euclidean(p_dataset), jp_centres.as_points(p_dataset, l_fit.centres));
     l_kept := edges_to_keep(l_fit, p_clusters, l_tiny);
     jp_space.refill(

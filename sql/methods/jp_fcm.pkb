@@ -138,9 +138,7 @@ create or replace package body jp_fcm as
 
     jp_run.stage('labels');
     store_memberships(l_memberships);
-    jp_lloyd.wake(l_fit);
-    jp_lloyd.assign(l_fit, jp_lloyd.all_points(l_dataset));
-    jp_work.filled('jp_work_owners');
+    jp_lloyd.assign_all(l_fit);
     jp_centres.group_by_owner;
     jp_result.store_labels(l_dataset, p_min_size);
     jp_centres.store(l_dataset, l_fit.centres, jp_centres.typical_sql);

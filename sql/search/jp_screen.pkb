@@ -7,6 +7,7 @@ create or replace package body jp_screen as
   -- Beyond this, single precision could not tell a point's neighbours apart.
   c_widest_spread constant binary_double := 2000d;
 
+  -- jp_purge drops it under this name.
   function vector_table(p_dataset_id in pls_integer) return varchar2 is
   begin
     return 'jp_vectors_' || p_dataset_id;

@@ -9,8 +9,6 @@ create or replace package jp_screen authid current_user as
    * an ordinary one. Only the run that read a dataset makes it, and jp_purge drops it if that run fails.
    */
 
-  function vector_table(p_dataset_id in pls_integer) return varchar2;
-
   /** Where it pays, copies the targets and queries, and sets p_space.screen_targets and screen_queries. Commits. */
   procedure prepare(p_space in out nocopy jp_space.t_space);
 

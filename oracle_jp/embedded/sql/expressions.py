@@ -66,7 +66,7 @@ class ExpressionTranslator(ABC):
         self.variables = variables
 
     @abstractmethod
-    def subquery(self, node: Node, scope: Scope, *, ordered: bool = False) -> tuple[str, list[Type]]:
+    def subquery(self, node: Node, scope: Scope) -> tuple[str, list[Type]]:
         """A query's text and the types of its columns."""
 
     def translate(self, node: Node, scope: Scope) -> Sql:

@@ -57,7 +57,7 @@ class QueryTranslator(ExpressionTranslator):
         self._with_is_barred = False
         self._open_views: list[str] = []
 
-    def subquery(self, node: Node, scope: Scope, *, ordered: bool = False) -> tuple[str, list[Type]]:
+    def subquery(self, node: Node, scope: Scope) -> tuple[str, list[Type]]:
         if node[2] and not (node[3] or node[4]):
             raise OracleError("ORA-00907", "a subquery takes ORDER BY only with FETCH FIRST", node.line)
         query = self.query(node, scope)
