@@ -31,7 +31,10 @@ def call_watched(
             finished.set()
 
     try:
-        Thread(target=work, daemon=True).start()
+        try:
+            Thread(target=work, daemon=True).start()
+        except RuntimeError:
+            work()  # No thread is to be had, as when memory is short.
         if not finished.wait(_POLL_SECONDS) and run_name and on_progress:
             _watch(session, run_name, on_progress, finished)
         while not finished.wait(_POLL_SECONDS):

@@ -281,8 +281,8 @@ class Cursor:
                 self.rowcount = (session.rowcount or 0) if kind in DML else 0
                 return None
             rows = session.rows(outcome.query, values)
+            self._rows = iter(runtime.canonical(rows, runtime.number_positions(outcome.columns), _outward))
         self.description = [_describe(str(name), kind) for name, kind in outcome.columns]
-        self._rows = iter(runtime.canonical(rows, runtime.number_positions(outcome.columns), _outward))
         self.rowcount = len(rows)
         return self
 

@@ -203,6 +203,8 @@ class Definition:
 
     def comment(self, node: Node) -> None:
         kind, dotted, _ = node
+        if kind == "COLUMN" and len(dotted.children) < 2:
+            raise OracleError("ORA-01747", "invalid user.table.column, table.column, or column specification")
         table = self.schema.relation(dotted if kind == "TABLE" else Node("dotted", dotted[:-1]))
         if kind == "COLUMN":
             table.columns_named([dotted[-1]])

@@ -28,6 +28,9 @@ create or replace package body jp as
       p_source, p_id, p_columns, p_exclude, p_metric, p_scale, p_options,
       p_may_adapt => coalesce(p_k, p_min_shared) is null
     );
+    if l_is_variant then
+      jp_variants.check_size(l_dataset, p_k);
+    end if;
     l_k := jp_stages.find_neighbours(l_dataset, p_k, p_min_shared);
     if coalesce(p_k, p_min_shared, p_clusters) is null then
       l_k := jp_automatic.fitted_k(l_dataset, l_k);

@@ -33,6 +33,16 @@ create or replace package body jp_variants as
     return l_is_variant;
   end accepted;
 
+  procedure check_size(p_dataset in jp_dataset_data%rowtype, p_k in number) is
+    l_listed constant number := p_dataset.point_count * (p_k + 1);
+  begin
+    -- Meetings are fewest when every row is in equally many lists.
+    jp_error.check_limit('meetings of two lists (at least)', l_listed * (p_k + 1) / 2, c_most_work);
+    if jp_run.text_setting(jp_run.run_id, 'linkage') <> 'single' then
+      jp_error.check_limit('listed pairs for this linkage', l_listed, c_most_held_pairs);
+    end if;
+  end check_size;
+
   -- Fills jp_work_votes with the pairs that pass, once each. jp_work_neighbours gains each point as its own rank 0.
   procedure find_passing(p_dataset_id in pls_integer, p_k in pls_integer, p_mode in varchar2) is
     l_needed number(18) := jp_run.number_setting(jp_run.run_id, 'min_shared');

@@ -27,6 +27,13 @@ create or replace package jp_variants authid current_user as
   function accepted(p_k in number, p_min_shared in number, p_mode in varchar2, p_linkage in varchar2) return boolean;
 
   /**
+   * Refuses, before the search, a job for which the rule that was accepted is sure to be past a limit.
+   *
+   * @throws jp_error.c_too_large
+   */
+  procedure check_size(p_dataset in jp_dataset_data%rowtype, p_k in number);
+
+  /**
    * Stores the labels of the rule that was accepted, from the first p_k of a stored graph's lists. Commits.
    *
    * @throws jp_error.c_too_large

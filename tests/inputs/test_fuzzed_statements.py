@@ -180,11 +180,13 @@ def test_functions_of_odd_arguments(session):
         "declare n number := power(10, 1e9) + round(1, 1e9) + instr('a', 'a', 1, 1e12); begin null; end;",
         "declare b boolean := rpad('a', 60, 'a') like '" + "%a" * 20 + "b'; begin null; end;",
         "declare procedure p is begin p; end; begin p; end;",
+        "select trunc(binary_double_infinity, 1) from dual",
+        "comment on column t is 'x'",
         "set " + " " * 100_000 + "x",
     ],
     ids=lambda statement: statement[:40],
 )
-def test_deep_and_long_statements(session, statement):
+def test_deep_long_and_odd_statements(session, statement):
     try_all([statement], Script(session).run_text, is_oracles)
     assert session.value("select count(*) from t") == 3
 

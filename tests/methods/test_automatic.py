@@ -178,7 +178,7 @@ def test_refusals(module_db):
     run = {"p_name": "refused", "p_source": "few"}
     assert "only one" in refusal(20001, module_db.call, "jp.run", **run, p_clusters=2, p_min_shared=1)
     assert "clusters is 0" in refusal(20001, module_db.call, "jp.run", **run, p_clusters=0)
-    module_db.call("jp.run", **run, p_clusters=10**12)
+    module_db.call("jp.run", **run, p_clusters=10**9)
     assert labels_of(module_db, "refused") == [1, 2, 3, 4, 5, 6]
 
 

@@ -107,7 +107,9 @@ create or replace package body jp_probe as
 
   -- Puts the pending queries' pairs in jp_work_pairs, or with a k their lists in jp_work_found, a batch at a time.
   procedure ask_all(p_search in out nocopy t_search, p_radius in binary_double, p_k in pls_integer) is
+    c_pairs constant varchar2(50) := 'pairs of rows within the radius (at least)';
     l_work number := p_search.pending_count * p_search.target_count;
+    l_sample_pairs number(18);
     l_sampled number(18);
     l_size number(18);
     l_done number(18) := 0;
@@ -118,6 +120,13 @@ create or replace package body jp_probe as
       l_sampled := asked(p_radius, 0, ceil(p_search.query_count * 200 / p_search.pending_count));
       l_work := work_of(p_search, p_radius) * p_search.pending_count / greatest(l_sampled, 1);
       jp_error.check_limit('pairs of rows to compare (estimated)', round(l_work), g_most_work);
+      if l_work > p_search.most_pairs then
+        -- Spares the wait for a refusal. The estimate is halved to leave no doubt.
+        execute immediate 'select count(*) from (' || found_sql(p_search, p_radius) || ')' into l_sample_pairs;
+        jp_error.check_limit(
+          c_pairs, trunc(l_sample_pairs * p_search.pending_count / greatest(l_sampled, 1) / 2), p_search.most_pairs
+        );
+      end if;
     end if;
     l_size := ceil(p_search.query_count / greatest(1, ceil(l_work / g_batch_work)));
     jp_work.clear('jp_work_found');
@@ -125,7 +134,7 @@ create or replace package body jp_probe as
       if asked(p_radius, l_done, l_done + l_size) > 0 then
         if p_k is null then
           l_kept := l_kept + jp_space.added('jp_work_pairs', found_sql(p_search, p_radius));
-          jp_error.check_limit('pairs of rows within the radius (at least)', l_kept, p_search.most_pairs);
+          jp_error.check_limit(c_pairs, l_kept, p_search.most_pairs);
         else
           l_kept := jp_space.added('jp_work_found', ranked_sql(found_sql(p_search, p_radius), p_k));
         end if;
