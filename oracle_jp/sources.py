@@ -173,7 +173,8 @@ def _as_features(sheet: Sheet, key: Column, options: Mapping[str, Any], notify: 
     columns = []
     for column in sheet.columns:
         if column.header in worded - {key.header} and pa.types.is_string(column.values.type):
-            columns.append(column)
+            is_item = column.typed is not None and options.get("item") is not None
+            columns.append(column.respelt(notify, spares_codes=True) if is_item else column)
         elif column.header in as_typed:
             columns.append(key if column.header == key.header else column.as_key())
         elif reads_text or column.header in categories or column.header not in features:

@@ -71,8 +71,11 @@ class Column:
             return self
         return self if all_match(self.typed, PLAIN_WHOLE) else Column(self.header, self.typed)
 
-    def respelt(self, notify: Callable[[str], object]) -> "Column":
-        """Categories that differ only in case, letter width or a last full stop take their commonest spelling."""
+    def respelt(self, notify: Callable[[str], object], *, spares_codes: bool = False) -> "Column":
+        """Categories that differ only in case, letter width or a last full stop take their commonest spelling.
+
+        With `spares_codes`, a single word that holds a digit, such as the id a01Xb, is left alone.
+        """
         if not pa.types.is_string(self.values.type) or pc.count_distinct(self.values).as_py() > _MOST_CATEGORIES:
             return self
         counts = pc.value_counts(self.values.drop_null()).to_pylist()
@@ -81,7 +84,7 @@ class Column:
         # Codes such as a and A, or Aa and AA, are told apart by their case.
         chosen = [
             commonest.setdefault(unicodedata.normalize("NFKC", text).casefold().removesuffix("."), text)
-            if len(text) > 2
+            if len(text) > 2 and not (spares_codes and " " not in text and re.search(r"\d", text))
             else text
             for text in spellings
         ]

@@ -147,9 +147,9 @@ def test_a_category_has_one_spelling(save):
     assert notices == ["In column city, 'OSLO' is read as 'Oslo', 'Oslo.' is read as 'Oslo'"]
 
 
-def test_an_item_is_the_same_however_its_accent_is_typed(module_db, save):
-    path = save("id,item\n1,caf\u00e9\n2,cafe\u0301\n3,tea\n")
-    assert Database(module_db).cluster(path, item="item", k=1).info["point_count"] == 2
+def test_an_item_is_the_same_however_it_is_typed_but_a_code_is_not(module_db, save):
+    path = save("id,item\n1,caf\u00e9\n2,cafe\u0301\n3,Caf\u00e9.\n4,a01Xb\n5,a01xb\n")
+    assert Database(module_db).cluster(path, item="item", k=1).info["point_count"] == 3
 
 
 def test_a_file_that_starts_with_an_empty_line_is_not_replaced(module_db, save):
