@@ -44,6 +44,9 @@ def translated() -> Iterator[None]:
     except UnicodeEncodeError:
         raise JpError("some text is not valid Unicode; check the encoding of the terminal or script") from None
     except Exception as error:
+        # DuckDB reports Ctrl-C as a RuntimeError.
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
         if (ours := from_database(error)) is None:
             raise
         raise ours from error
