@@ -12,7 +12,7 @@ from oracle_jp import registry
 from oracle_jp.arguments import check_count, check_text, for_procedure
 from oracle_jp.connection import AskPassword, Session
 from oracle_jp.install import open_installed
-from oracle_jp.progress import OnProgress, call_watched
+from oracle_jp.progress import OnProgress, call_watched, interruptible
 from oracle_jp.run import Run
 
 if TYPE_CHECKING:
@@ -215,7 +215,7 @@ class Database:
         """A query's result, with its column names in lower case."""
         from oracle_jp.tables import fetch
 
-        return fetch(self.session, query, binds)
+        return interruptible(self.session, lambda: fetch(self.session, query, binds))
 
     def call(self, procedure: str, **arguments: Any) -> None:
         """Calls a procedure, with progress and Ctrl-C. Arguments are named without p_, and None is left out."""

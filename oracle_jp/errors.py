@@ -45,7 +45,7 @@ def translated() -> Iterator[None]:
         raise JpError("some text is not valid Unicode; check the encoding of the terminal or script") from None
     except Exception as error:
         # DuckDB reports Ctrl-C as a RuntimeError.
-        if isinstance(error.__cause__, KeyboardInterrupt):
+        if isinstance(error, RuntimeError) and str(error) == "Query interrupted":
             raise KeyboardInterrupt from None
         if (ours := from_database(error)) is None:
             raise

@@ -15,16 +15,29 @@ _POLL_SECONDS = 0.5
 def call_watched(
     session: Session, procedure: str, arguments: Mapping[str, Any], run_name: str | None, on_progress: OnProgress | None
 ) -> None:
-    """Calls a procedure, and reports the stage of `run_name` and the share of it that is done.
+    """Calls a procedure, and reports the stage of `run_name` and the share of it that is done."""
+    try:
+        interruptible(session, lambda: session.call(procedure, **arguments), run_name, on_progress)
+    except JpError:
+        raise
+    except BaseException:
+        # Oracle may end a cancelled call without running its exception handlers.
+        with suppress(JpError):
+            session.call("jp_run.abandon", -CANCELLED, "the run was interrupted")
+        raise
 
-    The call is made on another thread, because Ctrl-C does not reach one that waits on the database.
-    """
+
+def interruptible(
+    session: Session, call: Callable[[], Any], run_name: str | None = None, on_progress: OnProgress | None = None
+) -> Any:
+    """Makes a call on another thread, because Ctrl-C does not reach one that waits on the database."""
+    results = []
     finished = Event()
     failures: list[BaseException] = []
 
     def work() -> None:
         try:
-            session.call(procedure, **arguments)
+            results.append(call())
         except BaseException as error:
             failures.append(error)
         finally:
@@ -44,6 +57,7 @@ def call_watched(
         raise
     if failures:
         raise failures[0]
+    return results[0]
 
 
 def _watch(session: Session, run_name: str, on_progress: OnProgress, finished: Event) -> None:
@@ -69,6 +83,3 @@ def _cancel(session: Session, finished: Event) -> None:
             # A server may never answer. The embedded database soon does, and must not be closed under the call.
             if not session.is_embedded:
                 raise
-    # Oracle may end a cancelled call without running its exception handlers.
-    with suppress(JpError):
-        session.call("jp_run.abandon", -CANCELLED, "the run was interrupted")

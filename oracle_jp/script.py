@@ -9,6 +9,7 @@ from typing import Any
 
 from oracle_jp.connection import Session
 from oracle_jp.errors import JpError
+from oracle_jp.progress import interruptible
 
 ShowRows = Callable[[list[str], list[tuple[Any, ...]]], object]
 
@@ -174,7 +175,7 @@ class Script:
 
     def _execute(self, text: str) -> None:
         with self._session.cursor() as cursor:
-            cursor.execute(text)
+            interruptible(self._session, lambda: cursor.execute(text))
             if cursor.description:
                 self._result([column[0] for column in cursor.description], cursor.fetchall())
             elif cursor.warning and (unit := _UNIT.match(text)) and unit["type"]:

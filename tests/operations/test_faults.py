@@ -1,6 +1,5 @@
 """Real signals, a real limit on file size and a real dropped connection. `python -m tests.faults` tries far more."""
 
-import os
 import resource
 import signal
 import subprocess
@@ -17,7 +16,7 @@ from tests.conftest import ROOT
 from tests.evidence.wire import PASSWORD, serve
 from tests.faults import tripwire
 from tests.faults.scenarios import SCENARIOS, furnish
-from tests.faults.trials import drop_line
+from tests.faults.trials import drop_line, press_ctrl_c
 from tests.helpers import labels_of, make_table, refusal
 
 pytestmark = pytest.mark.embedded_only
@@ -39,6 +38,16 @@ create package body looping as
 end;
 /
 """
+
+
+@contextmanager
+def stopped_by_ctrl_c():
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 @contextmanager
@@ -106,13 +115,20 @@ def test_a_reader_sees_the_old_labels_or_the_new_at_every_statement(db_target, n
 )
 def test_ctrl_c_in_python_stops_a_loop_that_runs_no_sql(db, loop):
     Script(db).run_text(ENDLESS.replace("loop null; end loop;", loop))
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            Database(db, lambda *_: os.kill(os.getpid(), signal.SIGINT)).call("looping.run", name="endless")
-    finally:
-        signal.signal(signal.SIGINT, usual)
+    with stopped_by_ctrl_c():
+        Database(db, lambda *_: press_ctrl_c()).call("looping.run", name="endless")
     assert db.rows("select status, error_code from jp_run_data") == [("failed", -1013)]
+
+
+@pytest.mark.parametrize("start", ["", "insert into t "])
+def test_ctrl_c_stops_a_long_statement_and_the_session_goes_on(start):
+    with connect(":memory:") as db:
+        db.execute("create table t as select level as n from dual connect by level <= 100000")
+        with stopped_by_ctrl_c():
+            threading.Timer(0.5, press_ctrl_c).start()
+            query = "select max(mod(a.n * b.n, c.n)) from t a cross join t b cross join t c"
+            Script(db).run_text(start + query) if start else Database(db).query(query)
+        assert db.value("select count(*) from t") == 100000
 
 
 def test_a_second_ctrl_c_waits_for_the_call_to_end(db, monkeypatch):
@@ -185,3 +201,14 @@ def test_a_function_in_sql_is_run_afresh_and_may_not_write(db):
     assert [db.value("select f.said() from dual") for _ in range(2)] == ["'", "''"]
     refusal(14551, db.value, "select f.wrote() from dual")
     refusal(3001, db.value, "select jp_install.setting('parallel') from dual")
+
+
+def test_ctrl_c_among_short_statements_is_always_a_keyboard_interrupt():
+    with connect(":memory:") as db:
+        db.execute("create table t as select level as n from dual connect by level <= 1000")
+        for _ in range(20):
+            with stopped_by_ctrl_c():
+                threading.Timer(0.02, press_ctrl_c).start()
+                while True:
+                    db.value("select max(a.n * b.n) from t a cross join t b")
+            assert db.value("select count(*) from t") == 1000
