@@ -46,5 +46,20 @@ create or replace package jp_work authid current_user as
    */
   function summed(p_template in varchar2, p_count in pls_integer) return clob;
 
+  /**
+   * Hints that stream the rows of alias p_probe through hash tables of the others, in that order.
+   * Each batch is then one pipeline, whatever the statistics say.
+   *
+   * @param p_built  aliases, separated by blanks
+   */
+  function streaming(p_probe in varchar2, p_built in varchar2) return varchar2;
+
+  /** Add a query's rows to a work table. The function returns how many. Both commit. */
+  procedure add_rows(p_table in varchar2, p_query in clob);
+  function added(p_table in varchar2, p_query in clob) return number;
+
+  /** Replaces a work table's rows with a query's. Commits. */
+  procedure refill(p_table in varchar2, p_query in clob);
+
 end jp_work;
 /

@@ -31,7 +31,7 @@ create or replace package body jp_delta as
     l_earlier constant jp_dataset_data%rowtype := jp_source.stored(p_patch.earlier.dataset_id);
     l_kept number;
   begin
-    jp_space.refill('jp_work_own_ids', '
+    jp_work.refill('jp_work_own_ids', '
       select /*+ use_hash(e p) */ e.point_id, p.point_id, case when p.point_id is null then 0 else 1 end
       from ' || l_earlier.points_table || ' e
       left join ' || p_patch.dataset.points_table || ' p
@@ -55,7 +55,7 @@ create or replace package body jp_delta as
       l_parts(2).ids := 'jp_work_base_ids';
     end loop;
     if l_parts.count = 2 then
-      jp_space.refill('jp_work_base_ids', '
+      jp_work.refill('jp_work_base_ids', '
         select /*+ use_hash(b i) */ b.base_point_id, i.point_id, b.keeps_list * i.keeps_list
         from jp_base_point_data b
         join jp_work_own_ids i on i.stored_id = b.point_id
@@ -67,8 +67,8 @@ create or replace package body jp_delta as
 
   procedure find_list_ends(p_patch in t_patch) is
   begin
-    jp_space.refill('jp_work_list_ends', all_parts_sql(p_patch, '
-      select /*+ ' || jp_space.streaming('n', 'i') || ' */
+    jp_work.refill('jp_work_list_ends', all_parts_sql(p_patch, '
+      select /*+ ' || jp_work.streaming('n', 'i') || ' */
         i.point_id, ' || jp_grid.list_end_sql(p_patch.dataset, 'n.distance') || '
       from jp_neighbour_data n
       join <ids> i on i.stored_id = n.point_id
@@ -94,7 +94,7 @@ create or replace package body jp_delta as
     l_added constant varchar2(128) := jp_rows.empty_table(p_patch.dataset, 'added');
     l_stale clob := 'select point_id from ' || l_added || ' union all ' || losers_sql(p_patch);
   begin
-    if jp_space.added(l_added, '
+    if jp_work.added(l_added, '
       select /*+ use_hash(p i) */ p.*
       from ' || p_patch.dataset.points_table || ' p
       left join jp_work_own_ids i on i.point_id = p.point_id
@@ -104,7 +104,7 @@ create or replace package body jp_delta as
       l_stale := l_stale || ' union all ' || jp_grid.reaching_sql(p_patch.dataset, l_added);
     end if;
     jp_work.clear('jp_work_stale');
-    jp_run.figure('lists redone', jp_space.added('jp_work_stale', 'select distinct point_id from (' || l_stale || ')'));
+    jp_run.figure('lists redone', jp_work.added('jp_work_stale', 'select distinct point_id from (' || l_stale || ')'));
     jp_work.filled('jp_work_stale');
     for i in 1 .. p_patch.parts.count loop
       execute immediate 'update ' || p_patch.parts(i).ids || ' i set i.keeps_list = 0
@@ -125,7 +125,7 @@ create or replace package body jp_delta as
   function kept_lists_sql(p_test in varchar2) return varchar2 is
   begin
     return '
-      select /*+ ' || jp_space.streaming('n', 'a b') || ' */
+      select /*+ ' || jp_work.streaming('n', 'a b') || ' */
         a.point_id, b.point_id as neighbour_id, n.neighbour_rank, n.distance
       from jp_neighbour_data n
       join (select /*+ no_merge */ * from <ids> where keeps_list = 1 and ' || p_test || ') a on a.stored_id = n.point_id
@@ -153,7 +153,7 @@ create or replace package body jp_delta as
   function kept_links_sql(p_values in varchar2) return varchar2 is
   begin
     return '
-      select /*+ ' || jp_space.streaming('k', 'a b') || ' */ ' || p_values || '
+      select /*+ ' || jp_work.streaming('k', 'a b') || ' */ ' || p_values || '
       from jp_link_data k
       join (select stored_id, point_id from <ids> where keeps_list = 1) a on a.stored_id = k.point_id
       join (select stored_id, point_id from <ids> where keeps_list = 1) b on b.stored_id = k.neighbour_id
@@ -250,7 +250,7 @@ create or replace package body jp_delta as
       l_edges := l_edges || ' union all '
         || part_sql(g_borrowed, kept_links_sql('a.point_id, b.point_id') || ' and k.shared >= ' || p_min_shared);
     end if;
-    jp_space.refill('jp_work_edges', l_edges);
+    jp_work.refill('jp_work_edges', l_edges);
     jp_work.filled('jp_work_edges');
   end fetch_edges;
 

@@ -71,7 +71,7 @@ create or replace package body jp_grid as
       marks_sql(p_few || ' f cross join (select distinct fineness from jp_work_list_ends) g', l_columns);
   begin
     return '
-      select /*+ ' || jp_space.streaming('p', 'g m a') || ' */ p.point_id
+      select /*+ ' || jp_work.streaming('p', 'g m a') || ' */ p.point_id
       from ' || p_dataset.points_table || ' p
       join jp_work_list_ends g on g.point_id = p.point_id
       join (' || l_marks || ') m on ' || in_cell_sql(l_columns) || '
@@ -96,9 +96,9 @@ create or replace package body jp_grid as
     for i in 1 .. l_width loop
       l_columns(i) := i;
     end loop;
-    jp_space.add_rows(l_marks,
+    jp_work.add_rows(l_marks,
       marks_sql(p_few || ' f join jp_work_grid_tries g on g.point_id = f.point_id', l_columns));
-    jp_space.add_rows(l_targets, '
+    jp_work.add_rows(l_targets, '
       select /*+ leading(g p m) use_nl(p) use_hash(m) swap_join_inputs(m) */
         p.point_id, m.*, ' || jp_work.repeated('p.x#', l_width) || '
       from ' || p_dataset.points_table || ' p
@@ -114,7 +114,7 @@ create or replace package body jp_grid as
       return false;
     end if;
     jp_run.figure('distances computed', l_count);
-    jp_space.add_rows('jp_work_neighbours', '
+    jp_work.add_rows('jp_work_neighbours', '
       select point_id, neighbour_id, neighbour_rank, distance
       from (
         select
@@ -124,7 +124,7 @@ create or replace package body jp_grid as
         from (
           select r.*, ' || jp_metric.from_reduced_sql(p_dataset, 'reduced') || ' as distance
           from (
-            select /*+ no_merge ' || jp_space.streaming('t', 'm q') || ' */
+            select /*+ no_merge ' || jp_work.streaming('t', 'm q') || ' */
               q.point_id, t.point_id as neighbour_id, q.reach,
               ' || jp_metric.reduced_sql(p_dataset, 'q.x# - t.x#') || ' as reduced
             from ' || l_targets || ' t
@@ -146,7 +146,7 @@ create or replace package body jp_grid as
   procedure guess_reaches(p_dataset in jp_dataset_data%rowtype, p_k in pls_integer, p_few in varchar2) is
     l_margin constant varchar2(100) := jp_format.literal(power(1 + 5 / p_k, 1 / p_dataset.dimensions));
   begin
-    jp_space.refill('jp_work_grid_tries', '
+    jp_work.refill('jp_work_grid_tries', '
       select point_id, ' || list_end_sql(p_dataset, 'reach') || '
       from (
         select /*+ use_hash(f e) */
@@ -174,9 +174,9 @@ create or replace package body jp_grid as
       end loop;
     end if;
     if l_left > 0 then
-      jp_space.refill('jp_work_grid_lists', 'select * from jp_work_neighbours');
+      jp_work.refill('jp_work_grid_lists', 'select * from jp_work_neighbours');
       jp_search.nearest(p_dataset, p_k, p_few);
-      jp_space.add_rows('jp_work_neighbours', 'select * from jp_work_grid_lists');
+      jp_work.add_rows('jp_work_neighbours', 'select * from jp_work_grid_lists');
     end if;
     jp_work.filled('jp_work_neighbours');
   end nearest;

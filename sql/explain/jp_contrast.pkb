@@ -122,7 +122,7 @@ create or replace package body jp_contrast as
         ) || ')
         group by point_id, cluster_id';
     end if;
-    jp_space.refill('jp_work_figures', l_query);
+    jp_work.refill('jp_work_figures', l_query);
   end find_depths;
 
 end jp_contrast;

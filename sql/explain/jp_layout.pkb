@@ -107,7 +107,7 @@ create or replace package body jp_layout as
     for l_step in 1 .. c_steps loop
       move(l_step, l_count);
     end loop;
-    jp_space.refill('jp_work_axes',
+    jp_work.refill('jp_work_axes',
       'select 0, d.point_id, l.x, l.y from jp_work_layout l join jp_work_drawn d on d.draw = l.draw');
   end gather_neighbours;
 

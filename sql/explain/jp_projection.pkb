@@ -27,7 +27,7 @@ create or replace package body jp_projection as
       l_axes.y_title := l_features(3 - l_across).column_name || l_suffix;
       l_up := unscaled_sql(3 - l_across);
     end if;
-    jp_space.refill('jp_work_axes', 'select 0, p.point_id, ' || unscaled_sql(l_across) || ', ' || l_up || '
+    jp_work.refill('jp_work_axes', 'select 0, p.point_id, ' || unscaled_sql(l_across) || ', ' || l_up || '
       from jp_work_drawn d
       join ' || p_dataset.points_table || ' p on p.point_id = d.point_id');
     return l_axes;
@@ -97,11 +97,11 @@ create or replace package body jp_projection as
       c_most_landmarks, greatest(c_least_landmarks, floor(jp_members.affordable_pairs(p_dataset) / l_points))
     );
     l_squares := squares_sql(p_dataset, l_landmarks, l_landmarks);
-    jp_space.refill('jp_work_products', 'select point_id, other_id,
+    jp_work.refill('jp_work_products', 'select point_id, other_id,
         -0.5d * (squared - avg(squared) over (partition by point_id) - avg(squared) over (partition by other_id)
           + avg(squared) over ())
       from (' || l_squares || ')');
-    jp_space.refill('jp_work_axes', 'select 1, point_id, ' || jp_random.fraction_sql('point_id', p_seed, 2) || ', '
+    jp_work.refill('jp_work_axes', 'select 1, point_id, ' || jp_random.fraction_sql('point_id', p_seed, 2) || ', '
       || jp_random.fraction_sql('point_id', p_seed, 3) || ' from jp_work_drawn where draw <= ' || l_landmarks);
     for l_step in 2 .. c_steps loop
       turn_axes(l_step);

@@ -31,7 +31,7 @@ create or replace package body jp_rules as
     l_thinning binary_double;
   begin
     jp_members.draw(c_sample, c_least_per_cluster, true, p_seed);
-    jp_space.refill('jp_work_cells', 'select point_id, term_id, cell_value
+    jp_work.refill('jp_work_cells', 'select point_id, term_id, cell_value
       from (' || jp_terms.cells_sql(p_dataset, 'jp_work_drawn') || ')
       where term_id in (select t.term_id from jp_work_traits t where t.trait_rank is not null)');
     select greatest(c_least_strangers, floor(c_all_strangers / count(distinct d.cluster_id))), count(*)

@@ -17,7 +17,7 @@ create or replace package body jp_bridges as
   -- Of rows with group_id, point_id, neighbour_id and distance, keeps each group's shortest.
   procedure add_shortest(p_edges in clob) is
   begin
-    jp_space.add_rows('jp_work_bridges', '
+    jp_work.add_rows('jp_work_bridges', '
       select point_id, neighbour_id, distance
       from (
         select e.*, row_number() over (partition by group_id order by distance, point_id, neighbour_id) as place
@@ -41,7 +41,7 @@ create or replace package body jp_bridges as
     return '
       select group_id, node_id, other_id, reach, apart
       from (
-        select /*+ no_merge ' || jp_space.streaming('p', 'q b') || ' */
+        select /*+ no_merge ' || jp_work.streaming('p', 'q b') || ' */
           p.group_id, q.node_id, b.node_id as other_id, p.reach, b.low_group, b.high_group,
           greatest(
             q.clearance, b.clearance,
@@ -81,7 +81,7 @@ create or replace package body jp_bridges as
     l_levels pls_integer;
     l_step clob;
   begin
-    jp_space.refill(l_pairs, '
+    jp_work.refill(l_pairs, '
       select group_id, 1, 1, reach from (' || p_reaches || ') where reach > clearance and group_id <> ' || p_resting);
     while l_depth < p_space.depth loop
       l_levels := least(case when p_width is null and p_space.dataset.dimensions > 3 then 1 else 2 end,
@@ -98,17 +98,17 @@ create or replace package body jp_bridges as
           where place <= ' || to_char(p_width);
       end if;
       l_pairs := jp_work.other_copy(l_pairs);
-      jp_space.refill(l_pairs, 'select group_id, node_id, other_id, reach from (' || l_step || ')');
+      jp_work.refill(l_pairs, 'select group_id, node_id, other_id, reach from (' || l_step || ')');
     end loop;
 
     add_shortest('
       select group_id, point_id, neighbour_id, distance
       from (
-        select /*+ no_merge ' || jp_space.streaming('q', 't') || ' */
+        select /*+ no_merge ' || jp_work.streaming('q', 't') || ' */
           q.group_id, q.point_id, t.point_id as neighbour_id, q.reach,
           ' || distance_sql(p_space, 'q.x# - t.x#') || ' as distance
         from (
-          select /*+ no_merge ' || jp_space.streaming('p', 'q b') || ' */
+          select /*+ no_merge ' || jp_work.streaming('p', 'q b') || ' */
             q.*, p.reach, b.block_id as other_id, b.group_id as other_group,
             greatest(q.clearance, ' || distance_sql(p_space, 'q.x# - least(greatest(q.x#, b.low#), b.high#)') || '
               * ' || jp_space.c_margin || ') as gap
@@ -137,12 +137,12 @@ create or replace package body jp_bridges as
       c_shared_columns || 'point_id number(9), ' || jp_space.each_column(l_space, 'x# binary_double'));
     l_shares := jp_work.shaped_table('span_shares', l_space.dataset.dimensions,
       c_shared_columns || jp_space.each_column(l_space, 'low# binary_double, high# binary_double'));
-    jp_space.add_rows(l_points, '
-      select /*+ ' || jp_space.streaming('t', 'm') || ' */
+    jp_work.add_rows(l_points, '
+      select /*+ ' || jp_work.streaming('t', 'm') || ' */
         m.group_id, t.block_id, m.clearance, t.point_id, ' || jp_space.each_column(l_space, 't.x#') || '
       from ' || l_space.targets || ' t
       join ' || p_members || ' m on m.point_id = t.point_id');
-    jp_space.add_rows(l_shares, '
+    jp_work.add_rows(l_shares, '
       select group_id, block_id, min(clearance), ' || jp_space.each_column(l_space, 'min(x#), max(x#)') || '
       from ' || l_points || '
       group by group_id, block_id');
@@ -152,7 +152,7 @@ create or replace package body jp_bridges as
       select /*+ use_hash(g f) */ g.group_id, g.clearance, coalesce(f.distance, g.reach) as reach
       from jp_work_span_groups g
       left join (
-        select /*+ no_merge ' || jp_space.streaming('m', 'b') || ' */ m.group_id, b.distance
+        select /*+ no_merge ' || jp_work.streaming('m', 'b') || ' */ m.group_id, b.distance
         from ' || p_members || ' m
         join jp_work_bridges b on b.point_id = m.point_id
       ) f on f.group_id = g.group_id', null);
@@ -163,18 +163,18 @@ create or replace package body jp_bridges as
     l_queries constant varchar2(128) := jp_rows.empty_table(p_search.layout.dataset, 'span_from');
     l_targets constant varchar2(128) := jp_rows.empty_table(p_search.layout.dataset, 'span_to');
     l_points constant clob := '
-      select /*+ ' || jp_space.streaming('p', 'm g') || ' */ p.*
+      select /*+ ' || jp_work.streaming('p', 'm g') || ' */ p.*
       from ' || p_search.points || ' p
       join ' || p_members || ' m on m.point_id = p.point_id
       join jp_work_span_groups g on g.group_id = m.group_id
       where ';
   begin
-    if jp_space.added(l_queries, l_points || p_from) > 0 and jp_space.added(l_targets, l_points || p_to) > 0 then
+    if jp_work.added(l_queries, l_points || p_from) > 0 and jp_work.added(l_targets, l_points || p_to) > 0 then
       jp_work.filled(l_queries);
       jp_work.filled(l_targets);
       jp_search.nearest(p_search.layout.dataset, 1, l_queries, l_targets, p_skip_self => false);
       add_shortest('
-        select /*+ ' || jp_space.streaming('n', 'm') || ' */ m.group_id, n.point_id, n.neighbour_id, n.distance
+        select /*+ ' || jp_work.streaming('n', 'm') || ' */ m.group_id, n.point_id, n.neighbour_id, n.distance
         from jp_work_neighbours n
         join ' || p_members || ' m on m.point_id = n.point_id');
     end if;

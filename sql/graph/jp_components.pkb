@@ -31,7 +31,7 @@ create or replace package body jp_components as
     l_count pls_integer;
   begin
     execute immediate '
-      select /*+ ' || jp_space.streaming('c', 'p') || ' */ count(*)
+      select /*+ ' || jp_work.streaming('c', 'p') || ' */ count(*)
       from ' || p_parents || ' c
       join ' || p_parents || ' p on p.point_id = c.parent_id
       where p.parent_id <> c.parent_id and rownum <= 1'
@@ -46,8 +46,8 @@ create or replace package body jp_components as
     l_to varchar2(128) := 'jp_work_parents2';
     l_spare varchar2(128);
   begin
-    jp_space.refill('jp_work_hooks', '
-      select /*+ ' || jp_space.streaming('r', 'h') || ' */ r.point_id, nvl(h.parent_id, r.point_id)
+    jp_work.refill('jp_work_hooks', '
+      select /*+ ' || jp_work.streaming('r', 'h') || ' */ r.point_id, nvl(h.parent_id, r.point_id)
       from ' || p_last_roots || ' r
       left join (
         select greatest(point_id, neighbour_id) as point_id, min(least(point_id, neighbour_id)) as parent_id
@@ -55,11 +55,11 @@ create or replace package body jp_components as
         group by greatest(point_id, neighbour_id)
       ) h on h.point_id = r.point_id
       where r.point_id = r.root_id');
-    jp_space.refill(l_from, '
+    jp_work.refill(l_from, '
       select * from jp_work_hooks where point_id in (select /*+ hash_sj */ parent_id from jp_work_hooks)');
     loop
-      jp_space.refill(l_to, '
-        select /*+ ' || jp_space.streaming('a', 'b c d') || ' */ a.point_id, d.parent_id
+      jp_work.refill(l_to, '
+        select /*+ ' || jp_work.streaming('a', 'b c d') || ' */ a.point_id, d.parent_id
         from ' || l_from || ' a
         join ' || l_from || ' b on b.point_id = a.parent_id
         join ' || l_from || ' c on c.point_id = b.parent_id
@@ -69,8 +69,8 @@ create or replace package body jp_components as
       l_from := l_to;
       l_to := l_spare;
     end loop;
-    jp_space.add_rows('jp_work_roots', '
-      select /*+ ' || jp_space.streaming('h', 'p') || ' */ ' || p_round || ', h.point_id, p.parent_id
+    jp_work.add_rows('jp_work_roots', '
+      select /*+ ' || jp_work.streaming('h', 'p') || ' */ ' || p_round || ', h.point_id, p.parent_id
       from jp_work_hooks h
       join ' || l_to || ' p on p.point_id = h.parent_id');
   end add_roots;
@@ -79,10 +79,10 @@ create or replace package body jp_components as
   function contracted(p_edges in varchar2, p_roots in varchar2, p_into in varchar2) return number is
   begin
     jp_work.clear(p_into);
-    return jp_space.added(p_into, '
+    return jp_work.added(p_into, '
       select distinct least(one_root, other_root), greatest(one_root, other_root)
       from (
-        select /*+ no_merge ' || jp_space.streaming('e', 'a b') || ' */ a.root_id as one_root, b.root_id as other_root
+        select /*+ no_merge ' || jp_work.streaming('e', 'a b') || ' */ a.root_id as one_root, b.root_id as other_root
         from ' || p_edges || ' e
         join ' || p_roots || ' a on a.point_id = e.point_id
         join ' || p_roots || ' b on b.point_id = e.neighbour_id
@@ -122,7 +122,7 @@ create or replace package body jp_components as
   function followed_sql(p_groups in clob, p_round in pls_integer) return clob is
   begin
     return '(
-      select /*+ no_merge ' || jp_space.streaming('g', 'r') || ' */ g.point_id, nvl(r.root_id, g.root_id) as root_id
+      select /*+ no_merge ' || jp_work.streaming('g', 'r') || ' */ g.point_id, nvl(r.root_id, g.root_id) as root_id
       from ' || p_groups || ' g
       left join ' || roots_sql(p_round) || ' r on r.point_id = g.root_id)';
   end followed_sql;
@@ -147,7 +147,7 @@ create or replace package body jp_components as
       l_round := l_round + 1;
     end loop;
     add_roots_in_memory(l_edges, l_round);
-    jp_space.refill('jp_work_groups', 'select * from ' || followed_sql(l_groups, l_round));
+    jp_work.refill('jp_work_groups', 'select * from ' || followed_sql(l_groups, l_round));
     jp_work.filled('jp_work_groups');
     jp_run.figure('component rounds', l_round);
   end find;

@@ -10,10 +10,10 @@ create or replace package body jp_density as
     ) s';
   begin
     if p_dataset.point_count = p_dataset.row_count then
-      jp_space.refill('jp_work_link_rows', 'select s.point_id, count(*) from ' || l_ends || ' group by s.point_id');
+      jp_work.refill('jp_work_link_rows', 'select s.point_id, count(*) from ' || l_ends || ' group by s.point_id');
     else
-      jp_space.refill('jp_work_link_rows', '
-        select /*+ ' || jp_space.streaming('s', 'p') || ' */ s.point_id, sum(p.weight)
+      jp_work.refill('jp_work_link_rows', '
+        select /*+ ' || jp_work.streaming('s', 'p') || ' */ s.point_id, sum(p.weight)
         from ' || l_ends || '
         join ' || p_dataset.points_table || ' p on p.point_id = s.neighbour_id
         group by s.point_id');
@@ -30,14 +30,14 @@ create or replace package body jp_density as
     function between_sql(p_one in varchar2, p_other in varchar2, p_columns in varchar2) return varchar2 is
     begin
       return '
-        select /*+ ' || jp_space.streaming('e', 'a b') || ' */ ' || p_columns || '
+        select /*+ ' || jp_work.streaming('e', 'a b') || ' */ ' || p_columns || '
         from (' || p_pairs || ') e
         join ' || p_one || ' a on a.point_id = e.point_id
         join ' || p_other || ' b on b.point_id = e.neighbour_id';
     end between_sql;
   begin
-    jp_space.refill('jp_work_edges', between_sql(l_cores, l_cores, 'e.point_id, e.neighbour_id'));
-    jp_space.add_rows('jp_work_edges', '
+    jp_work.refill('jp_work_edges', between_sql(l_cores, l_cores, 'e.point_id, e.neighbour_id'));
+    jp_work.add_rows('jp_work_edges', '
       select point_id, core_id
       from (
         select point_id, core_id, row_number() over (partition by point_id order by distance, core_id) as place

@@ -47,8 +47,8 @@ create or replace package body jp_levels as
   ) is
   begin
     jp_work.clear('jp_work_edges');
-    if jp_space.added('jp_work_edges', '
-      select /*+ ' || jp_space.streaming('l', 'a b') || ' */ a.node_id, b.node_id
+    if jp_work.added('jp_work_edges', '
+      select /*+ ' || jp_work.streaming('l', 'a b') || ' */ a.node_id, b.node_id
       from jp_work_copy_links l
       join ' || p_members || ' a on a.point_id = l.one_point
       join ' || p_members || ' b on b.point_id = l.other_point
@@ -56,7 +56,7 @@ create or replace package body jp_levels as
     then
       jp_components.find(p_node_count);
       jp_work.clear(jp_work.other_copy(p_nodes));
-      p_node_count := jp_space.added(jp_work.other_copy(p_nodes), '
+      p_node_count := jp_work.added(jp_work.other_copy(p_nodes), '
         select rownum, k, row_count, group_id
         from (
           select /*+ use_hash(n g) */ g.group_id, min(n.k) as k, sum(n.row_count) as row_count
@@ -65,8 +65,8 @@ create or replace package body jp_levels as
           group by g.group_id
         )');
       p_nodes := jp_work.other_copy(p_nodes);
-      jp_space.refill(jp_work.other_copy(p_members), '
-        select /*+ ' || jp_space.streaming('m', 'g n') || ' */ m.point_id, n.node_id
+      jp_work.refill(jp_work.other_copy(p_members), '
+        select /*+ ' || jp_work.streaming('m', 'g n') || ' */ m.point_id, n.node_id
         from ' || p_members || ' m
         join jp_work_groups g on g.point_id = m.node_id
         join ' || p_nodes || ' n on n.group_id = g.group_id');
@@ -84,7 +84,7 @@ create or replace package body jp_levels as
     l_found t_levels;
   begin
     jp_work.clear(l_members);
-    l_node_count := jp_space.added(l_members, 'select node_id, node_id from jp_work_nodes1');
+    l_node_count := jp_work.added(l_members, 'select node_id, node_id from jp_work_nodes1');
     loop
       l_links := null;
       l_k := p_thresholds.first;

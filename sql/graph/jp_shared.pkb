@@ -16,12 +16,12 @@ create or replace package body jp_shared as
   begin
     for hop in 2 .. c_ordering_hops loop
       l_marks := '
-        select /*+ ' || jp_space.streaming('n', 'm') || ' */ n.point_id, min(m.mark) as mark, max(m.mark) as finer_mark
+        select /*+ ' || jp_work.streaming('n', 'm') || ' */ n.point_id, min(m.mark) as mark, max(m.mark) as finer_mark
         from jp_work_neighbours n
         join (' || l_marks || ') m on m.point_id = n.neighbour_id
         group by n.point_id';
     end loop;
-    jp_space.refill('jp_work_slots', '
+    jp_work.refill('jp_work_slots', '
       select p.point_id, row_number() over (order by m.mark, m.finer_mark, p.point_id) - 1
       from (select point_id from jp_work_neighbours union select neighbour_id from jp_work_neighbours) p
       left join (' || l_marks || ') m on m.point_id = p.point_id');

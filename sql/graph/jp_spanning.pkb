@@ -15,7 +15,7 @@ create or replace package body jp_spanning as
   procedure replace_rows(p_table in out nocopy varchar2, p_query in clob) is
   begin
     p_table := jp_work.other_copy(p_table);
-    jp_space.refill(p_table, p_query);
+    jp_work.refill(p_table, p_query);
   end replace_rows;
 
   -- Candidates are numbered in one strict order, so that equal distances can never close a ring.
@@ -25,7 +25,7 @@ create or replace package body jp_spanning as
         row_number() over (order by distance, point_id, neighbour_id),
         group_id, other_id, point_id, neighbour_id, distance
       from (
-        select /*+ ' || jp_space.streaming('e', 'a b') || ' */
+        select /*+ ' || jp_work.streaming('e', 'a b') || ' */
           a.group_id, b.group_id as other_id, e.point_id, e.neighbour_id, e.distance
         from (
           select /*+ no_merge */
@@ -57,7 +57,7 @@ create or replace package body jp_spanning as
       fetch first 1 rows only'
       into l_hub
       using case when p_dataset.kind = 'sequences' then p_dataset.dataset_id else 0 end;
-    jp_space.refill('jp_work_edges', 'select point_id, ' || l_hub || ' from ' || p_points);
+    jp_work.refill('jp_work_edges', 'select point_id, ' || l_hub || ' from ' || p_points);
     jp_distance.of_pairs(p_dataset, 'jp_work_edges', p_points, p_points);
     add_candidates(p_state, 'jp_work_pairs');
   end add_star;
@@ -73,8 +73,8 @@ create or replace package body jp_spanning as
     l_state.candidates := 'jp_work_span_candidates1';
     l_state.group_count := p_count;
     jp_search.nearest(p_dataset, l_k, p_points, p_points);
-    jp_space.refill(l_state.members, '
-      select /*+ ' || jp_space.streaming('p', 'n') || ' */
+    jp_work.refill(l_state.members, '
+      select /*+ ' || jp_work.streaming('p', 'n') || ' */
         p.point_id, row_number() over (order by p.point_id), coalesce(n.distance, ' || jp_bridges.c_endless || ')
       from ' || p_points || ' p
       left join (select point_id, distance from jp_work_neighbours where neighbour_rank = ' || l_k || ') n
@@ -89,8 +89,8 @@ create or replace package body jp_spanning as
 
   procedure choose_edges(p_state in t_state) is
   begin
-    jp_space.refill('jp_work_span_groups', '
-      select /*+ ' || jp_space.streaming('g', 'c') || ' */
+    jp_work.refill('jp_work_span_groups', '
+      select /*+ ' || jp_work.streaming('g', 'c') || ' */
         g.group_id, g.point_count, g.clearance, c.edge_number, coalesce(c.distance, ' || jp_bridges.c_endless || ')
       from (
         select /*+ no_merge */ group_id, count(*) as point_count, min(clearance) as clearance
@@ -135,17 +135,17 @@ create or replace package body jp_spanning as
     l_candidates constant varchar2(128) := p_state.candidates;
     l_joined_count pls_integer;
   begin
-    l_joined_count := jp_space.added('jp_work_span_taken', 'select point_id, neighbour_id, distance' || l_chosen);
+    l_joined_count := jp_work.added('jp_work_span_taken', 'select point_id, neighbour_id, distance' || l_chosen);
     if l_joined_count < p_state.group_count - 1 then
-      jp_space.refill('jp_work_edges', 'select group_id, other_id' || l_chosen);
+      jp_work.refill('jp_work_edges', 'select group_id, other_id' || l_chosen);
       jp_components.find(p_state.group_count);
-      jp_space.refill('jp_work_edges', 'select point_id, dense_rank() over (order by group_id) from jp_work_groups');
+      jp_work.refill('jp_work_edges', 'select point_id, dense_rank() over (order by group_id) from jp_work_groups');
       replace_rows(p_state.members, '
-        select /*+ ' || jp_space.streaming('m', 'n') || ' */ m.point_id, n.neighbour_id, m.clearance
+        select /*+ ' || jp_work.streaming('m', 'n') || ' */ m.point_id, n.neighbour_id, m.clearance
         from ' || l_members || ' m
         join jp_work_edges n on n.point_id = m.group_id');
       replace_rows(p_state.candidates, '
-        select /*+ ' || jp_space.streaming('c', 'a b') || ' */
+        select /*+ ' || jp_work.streaming('c', 'a b') || ' */
           c.edge_number, a.neighbour_id, b.neighbour_id, c.point_id, c.neighbour_id, c.distance
         from ' || l_candidates || ' c
         join jp_work_edges a on a.point_id = c.group_id
@@ -199,7 +199,7 @@ create or replace package body jp_spanning as
     if l_count > 1 then
       grow(l_dataset, l_points, l_count);
     end if;
-    jp_space.refill('jp_work_spanning', '
+    jp_work.refill('jp_work_spanning', '
       select row_number() over (order by distance, point_id, neighbour_id), point_id, neighbour_id, distance
       from jp_work_span_taken');
     jp_work.filled('jp_work_spanning');

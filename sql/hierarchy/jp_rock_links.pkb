@@ -17,19 +17,19 @@ create or replace package body jp_rock_links as
     l_pair_count number(18);
   begin
     -- All the neighbours of one point are linked to each other, so an edge from each to the least connects them.
-    jp_space.refill('jp_work_edges', '
+    jp_work.refill('jp_work_edges', '
       with arcs as (' || arcs_sql(p_points) || ')
-      select /*+ ' || jp_space.streaming('a', 'l') || ' */ distinct a.neighbour_id, l.least_id
+      select /*+ ' || jp_work.streaming('a', 'l') || ' */ distinct a.neighbour_id, l.least_id
       from arcs a
       join (select point_id, min(neighbour_id) as least_id from arcs group by point_id) l on l.point_id = a.point_id');
     jp_work.filled('jp_work_edges');
     jp_components.find(p_dataset.point_count);
 
-    jp_space.refill('jp_work_rock_points', '
+    jp_work.refill('jp_work_rock_points', '
       with
         arcs as (' || arcs_sql(p_points) || '),
         walks as (
-          select /*+ ' || jp_space.streaming('a', 'd') || ' */ a.point_id, sum(d.degree) as walk_count
+          select /*+ ' || jp_work.streaming('a', 'd') || ' */ a.point_id, sum(d.degree) as walk_count
           from arcs a
           join (select point_id, count(*) as degree from arcs group by point_id) d on d.point_id = a.neighbour_id
           group by a.point_id

@@ -142,7 +142,7 @@ create or replace package body jp_members as
     end placed_sql;
   begin
     if not jp_distance.is_inline(p_dataset) then
-      jp_space.refill('jp_work_asked', 'select a.point_id, b.point_id
+      jp_work.refill('jp_work_asked', 'select a.point_id, b.point_id
         from (' || p_points || ') a ' || l_join || ' (' || p_others || ') b' || l_on);
       jp_distance.of_pairs(p_dataset, 'jp_work_asked');
       return 'select a.point_id, a.cluster_id, b.point_id as other_id, b.cluster_id as other_cluster_id,

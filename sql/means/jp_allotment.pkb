@@ -11,7 +11,7 @@ create or replace package body jp_allotment as
   -- Gaps are rounded, so that two which differ only by rounding are one level.
   procedure fill_tolerances(p_dataset in jp_dataset_data%rowtype, p_widest in binary_double) is
   begin
-    jp_space.refill('jp_work_tolerances', '
+    jp_work.refill('jp_work_tolerances', '
       with
         pairs as (
           select a.point_id as typical_id, b.point_id, b.weight, floor(' || jp_metric.distance_sql(p_dataset, 'a', 'b')
@@ -130,7 +130,7 @@ create or replace package body jp_allotment as
     -- These belong to k-means, and are no arguments of afc.
     jp_run.resolved_number('starts', null);
     jp_run.resolved_number('seed', nvl(p_seed, 0));
-    jp_space.add_rows('jp_work_allotments', 'select 0, point_id from (' || jp_centres.typical_sql || ')');
+    jp_work.add_rows('jp_work_allotments', 'select 0, point_id from (' || jp_centres.typical_sql || ')');
   end list_start;
 
   -- Adds the allotments that differ from allotment 0 in one typical row, which gives way to one of its p_nearest.

@@ -77,7 +77,7 @@ create or replace package body jp_centres as
   function as_points(p_dataset in jp_dataset_data%rowtype, p_centres in varchar2) return varchar2 is
     l_points varchar2(128) := jp_rows.empty_table(p_dataset, 'prototypes');
   begin
-    jp_space.add_rows(
+    jp_work.add_rows(
       l_points, 'select centre_id, 1, ' || jp_work.repeated('x#', p_dataset.dimensions) || ' from ' || p_centres
     );
     jp_work.filled(l_points);
@@ -106,7 +106,7 @@ create or replace package body jp_centres as
 
   procedure group_by_owner is
   begin
-    jp_space.refill('jp_work_groups', 'select point_id, centre_id from jp_work_owners');
+    jp_work.refill('jp_work_groups', 'select point_id, centre_id from jp_work_owners');
     jp_work.filled('jp_work_groups');
   end group_by_owner;
 

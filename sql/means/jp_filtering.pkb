@@ -72,7 +72,7 @@ create or replace package body jp_filtering as
     l_next varchar2(128);
     l_spare varchar2(128);
     l_joined varchar2(400);
-    l_hints varchar2(200) := '/*+ ' || jp_space.streaming('p', 'b') || ' */';
+    l_hints varchar2(200) := '/*+ ' || jp_work.streaming('p', 'b') || ' */';
   begin
     jp_error.check_limit('columns for filtering', p_dataset.dimensions, c_most_columns);
     l_tree.dataset := p_dataset;
@@ -85,14 +85,14 @@ create or replace package body jp_filtering as
       'node_id number(18), node_depth number(9), is_leaf number(1), side binary_double, isolation binary_double'
     );
     l_tree.leaves := '(select * from ' || l_boxes || ' where is_leaf = 1)';
-    jp_space.add_rows(l_open, 'select 1, p.* from ' || p_dataset.points_table || ' p');
+    jp_work.add_rows(l_open, 'select 1, p.* from ' || p_dataset.points_table || ' p');
     for l_depth in 0 .. c_deepest loop
       measure(l_tree, l_boxes, l_open, l_depth, p_tiny);
       l_joined := ' from ' || l_open || ' p join ' || l_boxes || ' b on b.node_id = p.leaf_id';
-      jp_space.add_rows(l_tree.placed, 'select ' || l_hints || ' p.*' || l_joined || ' where b.is_leaf = 1');
+      jp_work.add_rows(l_tree.placed, 'select ' || l_hints || ' p.*' || l_joined || ' where b.is_leaf = 1');
       jp_work.clear(l_next);
       -- A mean can round to an end of its side, so the ends are sent apart by name.
-      exit when jp_space.added(l_next, '
+      exit when jp_work.added(l_next, '
         select ' || l_hints || '
           p.leaf_id * 2 + case ' || each_column(l_tree, 'when b.high# - b.low# = b.side
             then case when p.x# = b.high# or (p.x# > b.x# and p.x# > b.low#) then 1 else 0 end', ' ') || ' end,
@@ -117,7 +117,7 @@ create or replace package body jp_filtering as
       return 'floor(b.node_id / power(2, greatest(b.node_depth - ' || p_tier || ' * ' || c_tier_levels || ', 0)))';
     end ancestor_sql;
   begin
-    jp_space.add_rows(l_nodes, '
+    jp_work.add_rows(l_nodes, '
       select tier, ancestor_id, parent_id, max(case when ancestor_id = node_id then 1 else 0 end), sum(row_count), '
         || each_column(p_tree, 'sum(row_count * x#) / sum(row_count), min(low#), max(high#)') || '
       from (
@@ -179,7 +179,7 @@ create or replace package body jp_filtering as
       from (
         select d.*, row_number() over (partition by d.point_id order by d.squared, d.centre_id) as place
         from (
-          select /*+ ' || jp_space.streaming('p', 'k c') || ' */
+          select /*+ ' || jp_work.streaming('p', 'k c') || ' */
             p.*, c.centre_id, ' || jp_validity.squared_sql(p_tree.dataset, 'p', 'c') || ' as squared
           from ' || p_tree.placed || ' p
           join jp_work_contenders k on k.node_id = p.leaf_id
@@ -196,7 +196,7 @@ create or replace package body jp_filtering as
     l_won clob := won_sql(p_fit, p_tree, l_nodes);
   begin
     for l_round in 1 .. jp_lloyd.c_most_rounds loop
-      jp_space.refill('jp_work_contenders', 'select 0, 1, 0, centre_id, count(*) over () from ' || p_fit.centres);
+      jp_work.refill('jp_work_contenders', 'select 0, 1, 0, centre_id, count(*) over () from ' || p_fit.centres);
       for l_tier in 0 .. c_deepest / c_tier_levels loop
         execute immediate l_descent using l_tier;
         exit when sql%rowcount = 0;

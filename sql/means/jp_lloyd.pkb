@@ -64,7 +64,7 @@ create or replace package body jp_lloyd as
       p_fit.dataset.dimensions,
       'point_id number(9), weight binary_double, ' || each_column(p_fit, 'x# binary_double')
     );
-    l_sample.point_count := jp_space.added(l_sample.table_name, '
+    l_sample.point_count := jp_work.added(l_sample.table_name, '
       select s.point_id, s.weight / least(s.chance, 1d), ' || each_column(p_fit, 's.x#') || '
       from (
         select p.*, (1d / ' || to_char(p_points.point_count) || ' + p.weight / m.row_count
@@ -103,7 +103,7 @@ create or replace package body jp_lloyd as
           where a.place <= :trials
         ),
         costs as (
-          select /*+ ' || jp_space.streaming('o', 'p t') || ' */ t.start_id, t.point_id,
+          select /*+ ' || jp_work.streaming('o', 'p t') || ' */ t.start_id, t.point_id,
             sum(o.weight * least(o.squared, ' || jp_validity.squared_sql(p_fit.dataset, 'p', 't') || ')) as sse
           from jp_work_owners o
           join ' || p_points.table_name || ' p on p.point_id = o.point_id
@@ -143,7 +143,7 @@ create or replace package body jp_lloyd as
     p_fit.centre_count := p_centre_count;
     p_fit.start_count := p_start_count;
     jp_work.clear(p_fit.centres);
-    jp_space.refill('jp_work_owners', '
+    jp_work.refill('jp_work_owners', '
       select s.start_id, p.point_id, 0, p.weight, ' || c_far || '
       from ' || p_points.table_name || ' p
       cross join (select level as start_id from dual connect by level <= ' || p_start_count || ') s');
@@ -210,7 +210,7 @@ create or replace package body jp_lloyd as
     l_span pls_integer := ceil(p_fit.dataset.point_count / l_batches);
   begin
     if l_per_row = p_fit.centre_count then
-      jp_space.refill(
+      jp_work.refill(
         'jp_work_owners', 'select start_id, point_id, centre_id, weight, squared from (' || l_nearest || ')'
       );
       return;

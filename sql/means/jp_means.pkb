@@ -123,7 +123,7 @@ create or replace package body jp_means as
         l_enough := l_sse * c_slight_gain;
       end if;
     else
-      jp_space.add_rows(l_fit.centres, 'select 1, point_id, 1, 0d, 0d, '
+      jp_work.add_rows(l_fit.centres, 'select 1, point_id, 1, 0d, 0d, '
         || jp_work.repeated('x#', p_dataset.dimensions) || ' from ' || p_plan.given_centres);
       jp_work.filled(l_fit.centres);
       l_fit.centre_count := p_clusters;

@@ -21,7 +21,7 @@ create or replace package body jp_suspects as
 
   procedure by_filtering(p_tree in jp_filtering.t_tree) is
   begin
-    jp_space.add_rows('jp_work_suspects', '
+    jp_work.add_rows('jp_work_suspects', '
       select /*+ use_hash(p b) */ p.point_id
       from ' || p_tree.placed || ' p
       join (
@@ -61,7 +61,7 @@ create or replace package body jp_suspects as
     jp_lloyd.seed(l_fit, l_sample, l_count, 1, p_seed);
     jp_lloyd.converge(l_fit, l_sample, c_rough_gain);
     jp_lloyd.assign_all(l_fit);
-    jp_space.refill('jp_work_groups', 'select centre_id, centre_id from ' || l_fit.centres);
+    jp_work.refill('jp_work_groups', 'select centre_id, centre_id from ' || l_fit.centres);
     take_tiny_parts(p_dataset, p_dataset.row_count / l_count / 2);
   end by_small_clusters;
 
@@ -138,7 +138,7 @@ create or replace package body jp_suspects as
     jp_lloyd.assign_all(l_fit);
     jp_spanning.build(jp_centres.as_euclidean(p_dataset), jp_centres.as_points(p_dataset, l_fit.centres));
     l_kept := edges_to_keep(l_fit, p_clusters, l_tiny);
-    jp_space.refill(
+    jp_work.refill(
       'jp_work_edges', 'select point_id, neighbour_id from jp_work_spanning where edge_number <= ' || l_kept
     );
     jp_work.filled('jp_work_edges');

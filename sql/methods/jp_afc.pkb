@@ -134,7 +134,7 @@ create or replace package body jp_afc as
       select /*+ use_hash(g p) */ 1 as start_id, g.group_id as centre_id, 0d as squared, p.*
       from jp_work_groups g
       join ' || p_dataset.points_table || ' p on p.point_id = g.point_id');
-    jp_space.refill('jp_work_owners', '
+    jp_work.refill('jp_work_owners', '
       select /*+ use_hash(g p c) */ 1, p.point_id, c.centre_id, p.weight, '
         || jp_metric.distance_sql(p_dataset, 'p', 'c') || '
       from jp_work_groups g
@@ -170,7 +170,7 @@ create or replace package body jp_afc as
     from jp_work_tolerances t
     join jp_work_allotments a on a.typical_id = t.typical_id
     where t.gap <= l_gap;
-    jp_space.refill('jp_work_groups', '
+    jp_work.refill('jp_work_groups', '
       select point_id, centre_id
       from (
         select m.*, row_number() over (partition by m.point_id order by m.membership desc, m.centre_id) as place

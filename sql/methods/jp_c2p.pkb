@@ -23,7 +23,7 @@ create or replace package body jp_c2p as
       min(point_id)' || c_so_far || ' as first_id,
       sum(weight)' || c_so_far || ' as row_count';
     l_rows clob := '
-      select /*+ ' || jp_space.streaming('p', 'g') || ' */ g.group_id, p.*
+      select /*+ ' || jp_work.streaming('p', 'g') || ' */ g.group_id, p.*
       from ' || p_points || ' p
       join jp_work_groups g on g.point_id = p.point_id';
   begin
@@ -50,16 +50,16 @@ create or replace package body jp_c2p as
     while l_count > p_wanted loop
       l_round := l_round + 1;
       jp_search.nearest(p_dataset, 1, l_points, l_points);
-      jp_space.refill('jp_work_edges', '
+      jp_work.refill('jp_work_edges', '
         select least(point_id, neighbour_id) as one_id, greatest(point_id, neighbour_id) as other_id
         from jp_work_neighbours
         group by least(point_id, neighbour_id), greatest(point_id, neighbour_id)
         order by min(distance), one_id, other_id
         fetch first ' || (l_count - p_wanted) || ' rows only');
-      jp_space.add_rows('jp_work_c2p_edges', 'select point_id, neighbour_id from jp_work_edges');
+      jp_work.add_rows('jp_work_c2p_edges', 'select point_id, neighbour_id from jp_work_edges');
       jp_components.find(p_dataset.point_count);
       l_centres := jp_rows.empty_table(p_dataset, 'c2p_centres' || mod(l_round, 2));
-      l_count := jp_space.added(l_centres, centres_sql(l_points, p_dataset.dimensions));
+      l_count := jp_work.added(l_centres, centres_sql(l_points, p_dataset.dimensions));
       jp_work.filled(l_centres);
       l_points := l_centres;
     end loop;
@@ -82,7 +82,7 @@ create or replace package body jp_c2p as
     if l_large_count < p_least_count then
       l_least_rows := 0;
     end if;
-    jp_space.add_rows('jp_work_c2p_edges', 'select point_id, neighbour_id from (' || jp_space.lists_sql('
+    jp_work.add_rows('jp_work_c2p_edges', 'select point_id, neighbour_id from (' || jp_space.lists_sql('
       select a.point_id, b.point_id as neighbour_id,
         ' || jp_metric.reduced_sql(p_dataset, 'a.x# - b.x#') || ' as reduced
       from ' || p_centres || ' a
@@ -285,7 +285,7 @@ create or replace package body jp_c2p as
     jp_run.stage('labels');
     l_firsts := l_pairs.firsts;
     l_seconds := l_pairs.seconds;
-    jp_space.refill('jp_work_edges', 'select point_id, neighbour_id from jp_work_c2p_edges');
+    jp_work.refill('jp_work_edges', 'select point_id, neighbour_id from jp_work_c2p_edges');
     forall i in 1 .. l_centres.point_ids.count - l_clusters
       insert into jp_work_edges (point_id, neighbour_id) values (l_firsts(i), l_seconds(i));
     jp_work.filled('jp_work_edges');

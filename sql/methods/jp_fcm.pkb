@@ -31,7 +31,7 @@ create or replace package body jp_fcm as
       ) q';
   begin
     return '
-      select /*+ no_merge(t) ' || jp_space.streaming('u', 't') || ' */ u.*, u.pull / t.total as membership
+      select /*+ no_merge(t) ' || jp_work.streaming('u', 't') || ' */ u.*, u.pull / t.total as membership
       from (' || l_pairs || ') u
       join (select point_id, sum(pull) as total from (' || l_pairs || ') group by point_id) t
         on t.point_id = u.point_id';

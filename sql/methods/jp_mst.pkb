@@ -11,9 +11,9 @@ create or replace package body jp_mst as
     l_sides varchar2(128) := 'jp_work_sides1';
     l_pass varchar2(4000);
   begin
-    jp_space.refill(l_sides, 'select point_id, neighbour_id, distance, 0, 0d, 0, 0d from jp_work_spanning');
+    jp_work.refill(l_sides, 'select point_id, neighbour_id, distance, 0, 0d, 0, 0d from jp_work_spanning');
     for step in 1 .. p_depth loop
-      jp_space.refill('jp_work_side_totals', '
+      jp_work.refill('jp_work_side_totals', '
         select point_id, sum(edge_count), sum(total)
         from (
           select point_id, 1 + far_count as edge_count, distance + far_total as total from ' || l_sides || '
@@ -22,7 +22,7 @@ create or replace package body jp_mst as
         )
         group by point_id');
       l_pass := '
-        select /*+ ' || jp_space.streaming('e', 'a b') || ' */
+        select /*+ ' || jp_work.streaming('e', 'a b') || ' */
           e.point_id, e.neighbour_id, e.distance,
           a.edge_count - (1 + e.far_count), a.total - (e.distance + e.far_total),
           b.edge_count - (1 + e.near_count), b.total - (e.distance + e.near_total)
@@ -30,10 +30,10 @@ create or replace package body jp_mst as
         join jp_work_side_totals a on a.point_id = e.point_id
         join jp_work_side_totals b on b.point_id = e.neighbour_id';
       l_sides := jp_work.other_copy(l_sides);
-      jp_space.refill(l_sides, l_pass);
+      jp_work.refill(l_sides, l_pass);
     end loop;
     -- The margin keeps an edge that is at the limit on paper, in whatever order the sums were added.
-    jp_space.refill('jp_work_edges', '
+    jp_work.refill('jp_work_edges', '
       select point_id, neighbour_id
       from ' || l_sides || '
       where distance * (near_count + far_count) * ' || jp_space.c_margin || '
@@ -169,7 +169,7 @@ create or replace package body jp_mst as
     else
       jp_run.resolved_number('clusters', p_clusters);
       l_kept := kept_count(l_dataset, p_clusters, l_min_size);
-      jp_space.refill('jp_work_edges', '
+      jp_work.refill('jp_work_edges', '
         select point_id, neighbour_id from jp_work_spanning where edge_number <= ' || l_kept);
     end if;
     jp_components.find(l_dataset.point_count);

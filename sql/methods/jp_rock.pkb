@@ -186,7 +186,7 @@ create or replace package body jp_rock as
       jp_probe.within(p_dataset, p_sample.radius, p_queries, p_sample.points);
     else
       jp_search.nearest(p_dataset, c_most_voters, p_queries, p_sample.points);
-      jp_space.refill('jp_work_pairs', '
+      jp_work.refill('jp_work_pairs', '
         select point_id, neighbour_id, distance
         from jp_work_neighbours
         where distance <= ' || jp_format.literal(p_sample.radius));

@@ -32,14 +32,14 @@ create or replace package body jp_coarse as
     commit;
     g_arcs := 'jp_work_arcs0';
     g_point_cells := 'jp_work_point_cells1';
-    jp_space.refill(g_point_cells, 'select distinct from_id, from_id as cell_id from jp_work_arcs0');
+    jp_work.refill(g_point_cells, 'select distinct from_id, from_id as cell_id from jp_work_arcs0');
   end weigh_edges;
 
   -- Fills jp_work_coarse_cells with the cells that have a neighbour, and returns how many they are.
   function count_cells return pls_integer is
   begin
     jp_work.clear('jp_work_coarse_cells');
-    return jp_space.added('jp_work_coarse_cells', '
+    return jp_work.added('jp_work_coarse_cells', '
       select cell_id, count(*)
       from ' || g_point_cells || '
       where cell_id in (select /*+ hash_sj */ from_id from ' || g_arcs || ' where from_id <> to_id)
@@ -51,11 +51,11 @@ create or replace package body jp_coarse as
   -- A jitter of 5% keeps evenly spaced points from all picking the same way, which would make no pairs.
   procedure match_cells(p_most_points in number, p_gathers in boolean) is
   begin
-    jp_space.refill('jp_work_moves', '
+    jp_work.refill('jp_work_moves', '
       with picks as (
         select from_id, to_id
         from (
-          select /*+ ' || jp_space.streaming('e', 'a b') || ' */
+          select /*+ ' || jp_work.streaming('e', 'a b') || ' */
             e.from_id,
             e.to_id,
             row_number() over (
@@ -72,7 +72,7 @@ create or replace package body jp_coarse as
         )
         where choice = 1
       )
-      select /*+ ' || jp_space.streaming('p', 'q r') || ' */ p.from_id, least(q.from_id, q.to_id)
+      select /*+ ' || jp_work.streaming('p', 'q r') || ' */ p.from_id, least(q.from_id, q.to_id)
       from picks p
       join picks q on q.from_id = p.to_id
       join picks r on r.from_id = q.to_id
@@ -84,15 +84,15 @@ create or replace package body jp_coarse as
     l_arcs varchar2(128) := jp_work.other_copy(g_arcs);
     l_point_cells varchar2(128) := jp_work.other_copy(g_point_cells);
   begin
-    jp_space.refill(l_arcs, '
-      select /*+ ' || jp_space.streaming('e', 'a b') || ' */
+    jp_work.refill(l_arcs, '
+      select /*+ ' || jp_work.streaming('e', 'a b') || ' */
         nvl(a.to_id, e.from_id), nvl(b.to_id, e.to_id), sum(e.strength), sum(e.edge_count)
       from ' || g_arcs || ' e
       left join jp_work_moves a on a.from_id = e.from_id
       left join jp_work_moves b on b.from_id = e.to_id
       group by nvl(a.to_id, e.from_id), nvl(b.to_id, e.to_id)');
-    jp_space.refill(l_point_cells, '
-      select /*+ ' || jp_space.streaming('p', 'm') || ' */ p.point_id, nvl(m.to_id, p.cell_id)
+    jp_work.refill(l_point_cells, '
+      select /*+ ' || jp_work.streaming('p', 'm') || ' */ p.point_id, nvl(m.to_id, p.cell_id)
       from ' || g_point_cells || ' p
       left join jp_work_moves m on m.from_id = p.cell_id');
     g_arcs := l_arcs;
@@ -102,13 +102,13 @@ create or replace package body jp_coarse as
   procedure fetch_graph(p_dataset in jp_dataset_data%rowtype, p_graph in out nocopy t_graph) is
     l_arc_counts jp_heap.t_wholes;
   begin
-    jp_space.refill('jp_work_moves', '
+    jp_work.refill('jp_work_moves', '
       select from_id, row_number() over (order by max(case when from_id <> to_id then 1 else 0 end) desc, from_id)
       from ' || g_arcs || '
       group by from_id');
     contract;
     execute immediate '
-      select /*+ ' || jp_space.streaming('p', 'c') || ' */ cast(sum(p.weight) as binary_double)
+      select /*+ ' || jp_work.streaming('p', 'c') || ' */ cast(sum(p.weight) as binary_double)
       from ' || p_dataset.points_table || ' p
       join ' || g_point_cells || ' c on c.point_id = p.point_id
       group by c.cell_id
@@ -216,8 +216,8 @@ create or replace package body jp_coarse as
     forall i in 1 .. l_cells.count
       insert into jp_work_moves (from_id, to_id) values (l_cells(i), p_groups(i));
     jp_work.clear('jp_work_groups');
-    l_point_count := jp_space.added('jp_work_groups', '
-      select /*+ ' || jp_space.streaming('p', 'm') || ' */ p.point_id, m.to_id
+    l_point_count := jp_work.added('jp_work_groups', '
+      select /*+ ' || jp_work.streaming('p', 'm') || ' */ p.point_id, m.to_id
       from ' || g_point_cells || ' p
       join jp_work_moves m on m.from_id = p.cell_id');
     jp_work.filled('jp_work_groups');

@@ -20,11 +20,11 @@ create or replace package body jp_approximate as
     l_turns pls_integer;
   begin
     execute immediate '
-      select /*+ ' || jp_space.streaming('v', 'n') || ' */
+      select /*+ ' || jp_work.streaming('v', 'n') || ' */
         percentile_disc(' || jp_format.number_text(p_recall) || ') within group (order by v.turn)
       from jp_work_visits v
       join (
-        select /*+ no_merge ' || jp_space.streaming('t', 'b') || ' */ b.slot, t.block_id
+        select /*+ no_merge ' || jp_work.streaming('t', 'b') || ' */ b.slot, t.block_id
         from ' || p_search.layout.targets || ' t
         join ' || p_search.best || ' b on b.neighbour_id = t.point_id
       ) n on n.slot = v.slot and n.block_id = v.block_id'

@@ -56,7 +56,7 @@ create or replace package body jp_cells as
   function assigned_sql(p_space in jp_space.t_space, p_points in varchar2) return clob is
   begin
     return '
-      select /*+ ' || jp_space.streaming('p', 'a') || ' */
+      select /*+ ' || jp_work.streaming('p', 'a') || ' */
         a.cell_id, a.pivot_distance, p.point_id, ' || jp_space.each_column(p_space, 'p.x#') || '
       from ' || p_points || ' p
       join jp_work_nearest_pivots a on a.point_id = p.point_id';
@@ -92,7 +92,7 @@ create or replace package body jp_cells as
     l_seeds varchar2(128) := jp_work.shaped_table('pivot_seeds', l_width, 'cell_id number(9), ' || l_columns);
     l_count pls_integer := least(c_most_pivots, ceil(sqrt(least(p_space.target_count, p_space.query_count))));
   begin
-    jp_space.refill(l_sample, '
+    jp_work.refill(l_sample, '
       select /*+ use_hash(d p) */ draw, ' || l_values || '
       from (
         select point_id, row_number() over (order by ' || jp_random.hash_sql('point_id', 0) || ') as draw
@@ -100,11 +100,11 @@ create or replace package body jp_cells as
       ) d
       join ' || p_points || ' p on p.point_id = d.point_id
       where draw <= ' || to_char(l_count * c_samples_per_pivot));
-    jp_space.refill(l_seeds, 'select * from ' || l_sample || ' where point_id <= ' || l_count);
+    jp_work.refill(l_seeds, 'select * from ' || l_sample || ' where point_id <= ' || l_count);
     p_space.pivot_count := l_count;
     assign(p_space, l_sample, l_count * c_samples_per_pivot, l_seeds);
     p_space.pivots := jp_work.shaped_table('pivots', l_width, 'cell_id number(9), ' || l_columns);
-    p_space.pivot_count := jp_space.added(p_space.pivots, medians_sql(p_space, l_sample));
+    p_space.pivot_count := jp_work.added(p_space.pivots, medians_sql(p_space, l_sample));
   end choose_pivots;
 
   procedure build(
@@ -121,7 +121,7 @@ create or replace package body jp_cells as
     l_last_home := trunc(p_space.target_count / p_space.home_size) - 1;
 
     -- A block is named by its first slot. The last home also takes the points left over.
-    jp_space.refill(p_space.targets, '
+    jp_work.refill(p_space.targets, '
       select
         slot,
         slot - mod(slot - min(slot) over (partition by cell_id), ' || p_block_size || '),
@@ -135,11 +135,11 @@ create or replace package body jp_cells as
     jp_work.filled(p_space.targets);
 
     jp_work.clear('jp_work_blocks');
-    p_space.block_count := jp_space.added('jp_work_blocks', '
+    p_space.block_count := jp_work.added('jp_work_blocks', '
       select block_id, count(*), cell_id, min(pivot_distance), max(pivot_distance)
       from ' || p_space.targets || '
       group by block_id, cell_id');
-    jp_space.refill('jp_work_pivot_pairs', '
+    jp_work.refill('jp_work_pivot_pairs', '
       select q.cell_id, t.cell_id, ' || length_sql(p_space, jp_space.reduced_sql(p_space)) || '
       from ' || p_space.pivots || ' q
       cross join ' || p_space.pivots || ' t');
@@ -149,7 +149,7 @@ create or replace package body jp_cells as
   procedure place_queries(p_space in jp_space.t_space, p_points in varchar2) is
   begin
     assign(p_space, p_points, p_space.query_count, p_space.pivots);
-    jp_space.refill(p_space.queries, '
+    jp_work.refill(p_space.queries, '
       select /*+ use_hash(h) */
         row_number() over (order by c.cell_id, c.point_id) - 1 as slot, nvl(h.block_id, 0), nvl(h.home_id, 0), c.*
       from (' || assigned_sql(p_space, p_points) || ') c
@@ -184,7 +184,7 @@ create or replace package body jp_cells as
     return '
       select slot, block_id, reach, ' || reduced_length_sql(p_space, 'clearance') || ' as gap, remoteness
       from (
-        select /*+ no_merge ' || jp_space.streaming('c', 'b') || ' */
+        select /*+ no_merge ' || jp_work.streaming('c', 'b') || ' */
           c.slot, b.block_id, c.reach, c.reach_length, c.border as remoteness,
           greatest(
             greatest(
@@ -196,7 +196,7 @@ create or replace package body jp_cells as
           ) as clearance
         from (
           select * from (
-            select /*+ no_merge ' || jp_space.streaming('d', 's') || ' */ d.*, ' || border_sql(p_space) || ' as border
+            select /*+ no_merge ' || jp_work.streaming('d', 's') || ' */ d.*, ' || border_sql(p_space) || ' as border
             from (
               select /*+ no_merge leading(q t) */
                 q.slot, q.reach, ' || length_sql(p_space, 'q.reach') || ' + ' || l_least_length || ' as reach_length,

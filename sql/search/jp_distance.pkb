@@ -38,7 +38,7 @@ create or replace package body jp_distance as
     else
       l_query := jp_overlap.distances_sql(p_dataset, p_pairs, l_left, l_right);
     end if;
-    jp_space.refill('jp_work_pairs', l_query);
+    jp_work.refill('jp_work_pairs', l_query);
     jp_work.filled('jp_work_pairs');
   end of_pairs;
 

@@ -68,7 +68,7 @@ create or replace package body jp_rounds as
     return '
       select slot, point_id, neighbour_id, reduced
       from (
-        select /*+ no_merge ' || jp_space.streaming('v', 'q t') || ' */
+        select /*+ no_merge ' || jp_work.streaming('v', 'q t') || ' */
           v.slot, q.point_id, t.point_id as neighbour_id, v.reach,
           ' || jp_space.reduced_sql(p_search.layout) || ' as reduced
         from ' || l_pairs || ' v
@@ -112,7 +112,7 @@ create or replace package body jp_rounds as
         where not exists (select /*+ hash_aj */ 1 from jp_work_round v where v.slot = b.slot)';
     end if;
     p_search.best := case l_before when 'jp_work_best1' then 'jp_work_best2' else 'jp_work_best1' end;
-    jp_space.refill(p_search.best, jp_space.lists_sql(l_candidates, 'slot', p_search.k) || l_idle_lists);
+    jp_work.refill(p_search.best, jp_space.lists_sql(l_candidates, 'slot', p_search.k) || l_idle_lists);
     count_round(p_search);
   end scan_round;
 
@@ -124,8 +124,8 @@ create or replace package body jp_rounds as
   -- What a guess found is the start of the true list, and is already kept.
   procedure keep_lists(p_search in t_search) is
   begin
-    jp_space.add_rows('jp_work_neighbours', '
-      select /*+ ' || jp_space.streaming('b', 'q s') || ' */
+    jp_work.add_rows('jp_work_neighbours', '
+      select /*+ ' || jp_work.streaming('b', 'q s') || ' */
         q.point_id, b.neighbour_id, b.neighbour_rank,
         ' || jp_metric.from_reduced_sql(p_search.layout.dataset, 'b.reduced') || '
       from ' || p_search.best || ' b
@@ -145,8 +145,8 @@ create or replace package body jp_rounds as
     while l_low < l_space.query_count loop
       start_batch(p_search, l_space.queries, l_space.query_count, l_low, l_low + l_size);
       jp_tree.guess_reaches(l_space, p_search.batch, l_expected);
-      jp_space.refill('jp_work_round', jp_tree.guessed_visits_sql(l_space, p_search.batch, l_expected));
-      jp_space.add_rows('jp_work_neighbours', '
+      jp_work.refill('jp_work_round', jp_tree.guessed_visits_sql(l_space, p_search.batch, l_expected));
+      jp_work.add_rows('jp_work_neighbours', '
         select point_id, neighbour_id, neighbour_rank, ' || jp_metric.from_reduced_sql(l_space.dataset, 'reduced') || '
         from (' || jp_space.lists_sql(candidates_sql(p_search), 'point_id', p_search.k) || ')');
       count_round(p_search);
@@ -159,8 +159,8 @@ create or replace package body jp_rounds as
   function place_unfinished(p_search in t_search, p_rest in varchar2) return number is
     l_count number(18);
   begin
-    l_count := jp_space.added(p_rest, '
-      select /*+ ' || jp_space.streaming('p', 'f') || ' */
+    l_count := jp_work.added(p_rest, '
+      select /*+ ' || jp_work.streaming('p', 'f') || ' */
         row_number() over (order by p.slot) - 1, p.block_id, p.home_id, null, null, p.point_id,
         ' || jp_space.each_column(p_search.layout, 'p.x#') || '
       from ' || p_search.layout.queries || ' p
@@ -168,8 +168,8 @@ create or replace package body jp_rounds as
         select point_id from jp_work_neighbours where neighbour_rank = ' || to_char(p_search.k) || '
       ) f on f.point_id = p.point_id
       where f.point_id is null');
-    jp_space.add_rows('jp_work_short_lists', '
-      select /*+ ' || jp_space.streaming('n', 'r') || ' */ n.point_id, count(*)
+    jp_work.add_rows('jp_work_short_lists', '
+      select /*+ ' || jp_work.streaming('n', 'r') || ' */ n.point_id, count(*)
       from jp_work_neighbours n
       join ' || p_rest || ' r on r.point_id = n.point_id
       group by n.point_id');
@@ -182,10 +182,10 @@ create or replace package body jp_rounds as
   function reaching_batch_sql(p_search in t_search) return clob is
   begin
     return '
-      select /*+ ' || jp_space.streaming('p', 'r') || ' */ p.*, r.reach
+      select /*+ ' || jp_work.streaming('p', 'r') || ' */ p.*, r.reach
       from ' || p_search.batch || ' p
       join (
-        select /*+ no_merge ' || jp_space.streaming('q', 't') || ' */
+        select /*+ no_merge ' || jp_work.streaming('q', 't') || ' */
           q.slot,
           percentile_disc(' || jp_space.fraction_sql(p_search.k + 1, p_search.layout.home_size) || ')
             within group (order by ' || jp_space.reduced_sql(p_search.layout) || ') as reach
@@ -207,8 +207,8 @@ create or replace package body jp_rounds as
     end;
   begin
     jp_work.clear('jp_work_round');
-    return jp_space.added('jp_work_round', '
-      select /*+ ' || jp_space.streaming('v', 'f') || ' */ v.slot, v.block_id, nvl(f.reduced, v.reach)
+    return jp_work.added('jp_work_round', '
+      select /*+ ' || jp_work.streaming('v', 'f') || ' */ v.slot, v.block_id, nvl(f.reduced, v.reach)
       from jp_work_visits v
       left join ' || full_lists_sql(p_search) || ' f on f.slot = v.slot
       where v.turn > ' || p_turns_done || ' and v.turn <= ' || (p_turns_done * c_round_growth) || '
@@ -224,12 +224,12 @@ create or replace package body jp_rounds as
     l_visit_count number(18);
   begin
     jp_work.clear('jp_work_visits');
-    l_visit_count := jp_space.added('jp_work_visits', '
+    l_visit_count := jp_work.added('jp_work_visits', '
       select slot, block_id, reach, gap, row_number() over (partition by slot order by remoteness, block_id)
       from (' || visits_sql(p_search.layout, reaching_batch_sql(p_search)) || ')');
     select max(v.turn) into l_turn_count from jp_work_visits v;
 
-    jp_space.refill('jp_work_round', '
+    jp_work.refill('jp_work_round', '
       select slot, block_id, reach from jp_work_visits where turn <= ' || l_turns_done || ' order by slot');
     scan_round(p_search);
     while l_turns_done < l_turn_count loop

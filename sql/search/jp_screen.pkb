@@ -51,7 +51,7 @@ create or replace package body jp_screen as
     jp_install.create_object('create table ' || l_table
       || ' (slot number(9), block_id number(9), coordinates vector(' || l_format || ')) ' || jp_install.storage_clause);
     -- JSON spells numbers the same way under every NLS setting.
-    jp_run.figure('points copied as vectors', jp_space.added(l_table, '
+    jp_run.figure('points copied as vectors', jp_work.added(l_table, '
       select
         slot, block_id,
         to_vector(json_array(' || jp_space.each_column(p_space, 'x#') || ' returning clob), ' || l_format || ')
@@ -63,7 +63,7 @@ create or replace package body jp_screen as
     l_table varchar2(128) := jp_work.shaped_table(p_purpose, p_space.dataset.dimensions,
       'slot number(9), block_id number(9), square binary_double, ' || jp_space.each_column(p_space, 'x# binary_float'));
   begin
-    jp_space.add_rows(l_table, '
+    jp_work.add_rows(l_table, '
       select
         slot, block_id, ' || jp_work.summed('x# * x#', p_space.dataset.dimensions) || ',
         ' || jp_space.each_column(p_space, 'x#') || '
@@ -121,7 +121,7 @@ create or replace package body jp_screen as
     return '
       select slot, target_slot, reach, lower_bound
       from (
-        select /*+ no_merge ' || jp_space.streaming('v', 'q t') || ' */
+        select /*+ no_merge ' || jp_work.streaming('v', 'q t') || ' */
           v.slot, t.slot as target_slot, v.reach, ' || lower_bound_sql(p_space) || ' as lower_bound
         from jp_work_round v
         join (

@@ -66,7 +66,7 @@ create or replace package body jp_search as
     if p_queries = p_targets then
       p_space.queries := p_space.targets;
       -- jp_shared counts fastest in this order.
-      jp_space.refill('jp_work_slots', 'select point_id, slot from ' || p_space.targets);
+      jp_work.refill('jp_work_slots', 'select point_id, slot from ' || p_space.targets);
     else
       p_space.queries := jp_space.placed_table(p_space, 'queries');
       if l_uses_tree then
@@ -111,7 +111,7 @@ create or replace package body jp_search as
     l_search := new_search(p_dataset, l_queries, l_targets, p_k, p_skip_self);
     jp_work.clear('jp_work_neighbours');
     if pair_count(l_search.layout) <= g_all_pairs_limit or l_search.layout.query_count <= c_few_queries then
-      jp_space.add_rows('jp_work_neighbours', '
+      jp_work.add_rows('jp_work_neighbours', '
         select point_id, neighbour_id, neighbour_rank, ' || jp_metric.from_reduced_sql(p_dataset, 'reduced') || '
         from (' || jp_space.lists_sql(all_pairs_sql(l_search, l_queries, l_targets), 'point_id', p_k) || ')');
       l_search.distance_count := pair_count(l_search.layout);
@@ -168,12 +168,12 @@ create or replace package body jp_search as
       jp_rounds.start_batch(p_search, l_space.queries, l_space.query_count, l_low, l_low + l_size);
       l_queries := 'select p.*, ' || l_reach || ' as reach from ' || p_search.batch || ' p';
       jp_work.clear('jp_work_round');
-      l_visit_count := jp_space.added('jp_work_round', '
-        select /*+ ' || jp_space.streaming('v', 'p') || ' */ v.slot, v.block_id, v.reach
+      l_visit_count := jp_work.added('jp_work_round', '
+        select /*+ ' || jp_work.streaming('v', 'p') || ' */ v.slot, v.block_id, v.reach
         from (' || jp_rounds.visits_sql(l_space, l_queries) || ') v
         join ' || p_search.batch || ' p on p.slot = v.slot
         where v.block_id >= p.block_id');
-      l_pair_count := l_pair_count + jp_space.added('jp_work_pairs', '
+      l_pair_count := l_pair_count + jp_work.added('jp_work_pairs', '
         select least(point_id, neighbour_id), greatest(point_id, neighbour_id), ' || l_distance || '
         from (' || jp_rounds.candidates_sql(p_search, p_later_only => true) || ')
         where ' || l_distance || ' <= ' || jp_format.literal(least(p_radius, 1e300d)));

@@ -20,34 +20,6 @@ create or replace package body jp_space as
     return jp_metric.reduced_sql(p_space.dataset, 'q.x# - t.x#');
   end reduced_sql;
 
-  function streaming(p_probe in varchar2, p_built in varchar2) return varchar2 is
-  begin
-    return 'leading(' || p_probe || ' ' || p_built || ') use_hash(' || p_built || ') swap_join_inputs('
-      || replace(p_built, ' ', ') swap_join_inputs(') || ')';
-  end streaming;
-
-  function added(p_table in varchar2, p_query in clob) return number is
-    l_count number(18);
-  begin
-    -- A direct-path insert writes no undo, and a temporary table locks nobody out.
-    execute immediate 'insert /*+ append */ into ' || sys.dbms_assert.simple_sql_name(p_table) || ' ' || p_query;
-    l_count := sql%rowcount;
-    commit;
-    return l_count;
-  end added;
-
-  procedure add_rows(p_table in varchar2, p_query in clob) is
-    l_count number(18);
-  begin
-    l_count := added(p_table, p_query);
-  end add_rows;
-
-  procedure refill(p_table in varchar2, p_query in clob) is
-  begin
-    jp_work.clear(p_table);
-    add_rows(p_table, p_query);
-  end refill;
-
   function fraction_sql(p_rank in number, p_size in pls_integer) return varchar2 is
   begin
     return jp_format.number_text(least(1, ceil(p_rank * 1000000 / p_size) / 1000000));

@@ -43,21 +43,6 @@ create or replace package jp_space authid current_user as
   /** SQL for the reduced distance between the rows of aliases q and t. */
   function reduced_sql(p_space in t_space) return clob;
 
-  /**
-   * Hints that stream the rows of alias p_probe through hash tables of the others, in that order.
-   * Each batch is then one pipeline, whatever the statistics say.
-   *
-   * @param p_built  aliases, separated by blanks
-   */
-  function streaming(p_probe in varchar2, p_built in varchar2) return varchar2;
-
-  /** Add a query's rows to a work table. The function returns how many. Both commit. */
-  procedure add_rows(p_table in varchar2, p_query in clob);
-  function added(p_table in varchar2, p_query in clob) return number;
-
-  /** Replaces a work table's rows with a query's. Commits. */
-  procedure refill(p_table in varchar2, p_query in clob);
-
   /** SQL for the fraction at which PERCENTILE_DISC, over p_size values or more, picks at least the p_rank-th. */
   function fraction_sql(p_rank in number, p_size in pls_integer) return varchar2;
 

@@ -44,7 +44,7 @@ create or replace package body jp_tree as
   function across_widest_sql(p_space in jp_space.t_space, p_nodes in clob) return clob is
   begin
     return '
-      select /*+ ' || jp_space.streaming('p', 'b') || ' */
+      select /*+ ' || jp_work.streaming('p', 'b') || ' */
         p.*, case b.widest ' || jp_space.each_column(p_space, 'when # then p.x#', ' ') || ' end as sort_value
       from (' || p_nodes || ') p
       join (
@@ -77,7 +77,7 @@ create or replace package body jp_tree as
   ) is
     l_blocks_per_home varchar2(20) := nodes_at(p_space.depth - home_depth(p_space, p_space.home_size));
   begin
-    jp_space.refill(p_into, '
+    jp_work.refill(p_into, '
       select
         slot, ' || p_leaf || ', trunc((' || p_leaf || ') / ' || l_blocks_per_home || '), null, null, point_id,
         ' || jp_space.each_column(p_space, 'x#') || '
@@ -89,7 +89,7 @@ create or replace package body jp_tree as
   -- Boxes are kept for the leaves and for every second depth above them.
   procedure add_boxes(p_space in jp_space.t_space) is
   begin
-    jp_space.add_rows(p_space.boxes, '
+    jp_work.add_rows(p_space.boxes, '
       select trunc(b.block_id / s.leaf_count), sum(b.point_count),
         ' || jp_space.each_column(p_space, 'min(b.low#), max(b.high#)') || '
       from (
@@ -136,7 +136,7 @@ create or replace package body jp_tree as
       l_slot := first_slot_sql(p_space, l_depth)
         || ' + row_number() over (partition by block_id order by sort_value, point_id) - 1';
       l_depth := next_depth(p_space, l_depth);
-      jp_space.refill(l_level, '
+      jp_work.refill(l_level, '
         select null, ' || node_sql(p_space, l_slot, l_depth) || ', null, null, null, ' || l_values || '
         from (' || across_widest_sql(p_space, l_nodes) || ')');
       l_nodes := 'select block_id, ' || l_values || ' from ' || l_level;
@@ -150,7 +150,7 @@ create or replace package body jp_tree as
     );
 
     add_boxes(p_space);
-    jp_space.refill('jp_work_blocks', '
+    jp_work.refill('jp_work_blocks', '
       select node_id, point_count, null, null, null from ' || boxes_sql(p_space, p_space.depth));
   end build;
 
@@ -180,7 +180,7 @@ create or replace package body jp_tree as
       l_to := least(p_space.depth, l_from + l_stride + mod(p_space.depth - l_from, 2));
       l_sql := '
         select * from (
-          select /*+ no_merge ' || jp_space.streaming('q', 'b') || ' */
+          select /*+ no_merge ' || jp_work.streaming('q', 'b') || ' */
             ' || p_carried || ', b.node_id as block_id, ' || p_measure || ' as measured
           from (' || l_sql || ') q
           join ' || boxes_sql(p_space, l_to) || ' b
@@ -211,8 +211,8 @@ create or replace package body jp_tree as
 
   procedure guess_reaches(p_space in jp_space.t_space, p_batch in varchar2, p_count in number) is
   begin
-    jp_space.refill('jp_work_guesses', '
-      select /*+ ' || jp_space.streaming('t', 'q') || ' */
+    jp_work.refill('jp_work_guesses', '
+      select /*+ ' || jp_work.streaming('t', 'q') || ' */
         q.block_id,
         percentile_disc(' || jp_space.fraction_sql(p_count, p_space.home_size) || ')
           within group (order by ' || jp_space.reduced_sql(p_space) || ')
@@ -232,7 +232,7 @@ create or replace package body jp_tree as
     l_near_blocks clob := descent_sql(
       p_space,
       p_queries => '
-        select /*+ no_merge ' || jp_space.streaming('p', 'g') || ' */
+        select /*+ no_merge ' || jp_work.streaming('p', 'g') || ' */
           p.block_id as own_id, g.reach,
           ' || jp_space.each_column(p_space, 'min(p.x#) as low#, max(p.x#) as high#') || '
         from ' || p_batch || ' p
@@ -247,11 +247,11 @@ create or replace package body jp_tree as
     return '
       select slot, block_id, reach
       from (
-        select /*+ no_merge ' || jp_space.streaming('q', 'b') || ' */
+        select /*+ no_merge ' || jp_work.streaming('q', 'b') || ' */
           q.slot, b.node_id as block_id, b.reach, ' || gap_sql(p_space) || ' as gap
         from ' || p_batch || ' q
         join (
-          select /*+ no_merge ' || jp_space.streaming('n', 'x') || ' */ n.own_id, n.reach, x.*
+          select /*+ no_merge ' || jp_work.streaming('n', 'x') || ' */ n.own_id, n.reach, x.*
           from (
             select own_id, block_id, reach, count(*) over (partition by own_id) as block_count
             from (' || l_near_blocks || ')

@@ -11,6 +11,8 @@ create or replace package body jp_grain as
   c_crowd constant pls_integer := 4;
   c_crowded_share constant number := 0.1;
   c_crowded_points constant pls_integer := 300;
+  -- Longer options leave no room to record a grain.
+  c_most_options constant pls_integer := 3950;
 
   function rounded_sql(p_dataset in jp_dataset_data%rowtype, p_value in varchar2) return varchar2 is
     l_grain constant number := jp_options.number_value(p_dataset.options, 'grain');
@@ -74,7 +76,7 @@ create or replace package body jp_grain as
     l_grain number;
   begin
     if p_features.count not between 1 and c_most_columns or p_row_count < c_least_rows
-      or jp_options.text_value(p_dataset.options, 'grain') is not null
+      or jp_options.text_value(p_dataset.options, 'grain') is not null or lengthb(p_dataset.options) > c_most_options
     then
       return;
     end if;

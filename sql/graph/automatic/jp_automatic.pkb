@@ -112,7 +112,7 @@ create or replace package body jp_automatic as
       and p_dataset.row_count >= c_many_repeats * p_dataset.point_count
     then
       jp_run.notice('There are only ' || p_dataset.point_count || ' distinct rows, so each is a cluster');
-      jp_space.refill('jp_work_groups', 'select point_id, point_id from ' || p_dataset.points_table);
+      jp_work.refill('jp_work_groups', 'select point_id, point_id from ' || p_dataset.points_table);
       jp_result.store_labels(p_dataset, l_min_size);
       return;
     end if;

@@ -16,7 +16,7 @@ create or replace package body jp_strength as
       return 'select n.point_id, n.distance, 1 as weight from jp_work_neighbours n';
     end if;
     return '
-      select /*+ ' || jp_space.streaming('n', 'w') || ' */ n.point_id, n.distance, w.weight
+      select /*+ ' || jp_work.streaming('n', 'w') || ' */ n.point_id, n.distance, w.weight
       from jp_work_neighbours n
       join ' || p_dataset.points_table || ' w on w.point_id = n.neighbour_id';
   end list_rows_sql;
@@ -25,7 +25,7 @@ create or replace package body jp_strength as
     l_inner_share binary_double;
     l_least_radius binary_double;
   begin
-    jp_space.refill('jp_work_radii', '
+    jp_work.refill('jp_work_radii', '
       select /*+ use_hash(p l) */
         p.point_id,
         p.weight,
@@ -89,7 +89,7 @@ create or replace package body jp_strength as
   function contracted_sql(p_bonds in varchar2) return varchar2 is
   begin
     return '
-      select /*+ ' || jp_space.streaming('e', 'a b') || ' */
+      select /*+ ' || jp_work.streaming('e', 'a b') || ' */
         least(a.group_id, b.group_id), greatest(a.group_id, b.group_id), max(e.strength)
       from ' || p_bonds || ' e
       join jp_work_groups a on a.point_id = e.one_group
@@ -120,8 +120,8 @@ create or replace package body jp_strength as
     l_strongest varchar2(4000) := 'select point_id as group_id, neighbour_id as far_group from jp_work_heights';
   begin
     weigh_links(p_k, p_dimension);
-    jp_space.refill('jp_work_heights', strongest_sql(l_bonds));
-    jp_space.refill('jp_work_groups', 'select point_id, point_id from jp_work_radii');
+    jp_work.refill('jp_work_heights', strongest_sql(l_bonds));
+    jp_work.refill('jp_work_groups', 'select point_id, point_id from jp_work_radii');
     loop
       jp_work.clear('jp_work_edges');
       execute immediate '
@@ -139,7 +139,7 @@ create or replace package body jp_strength as
       exit when sql%rowcount = 0;
       join_groups(p_dataset);
       l_next_bonds := jp_work.other_copy(l_bonds);
-      jp_space.refill(l_next_bonds, contracted_sql(l_bonds));
+      jp_work.refill(l_next_bonds, contracted_sql(l_bonds));
       l_bonds := l_next_bonds;
       l_strongest := strongest_sql(l_bonds);
     end loop;

@@ -66,7 +66,7 @@ create or replace package body jp_gower as
       'box_id number(9), parent_id number(9), ' || jp_work.repeated('low# binary_double, high# binary_double', l_boxed)
     );
   begin
-    jp_space.refill(l_boxes, '
+    jp_work.refill(l_boxes, '
       select trunc(block_id / ' || p_rows || '), trunc(min(block_id) / ' || c_group_size || '), '
         || jp_work.repeated('case when count(x#) = count(*) then min(x#) end, max(x#)', l_boxed) || '
       from ' || g_targets || '
@@ -83,7 +83,7 @@ create or replace package body jp_gower as
     g_targets := jp_work.shaped_table(
       'blocked', p_dataset.dimensions, 'block_id number(9), point_id number(9), ' || each_column('x# binary_double')
     );
-    jp_space.refill(g_targets, '
+    jp_work.refill(g_targets, '
       select trunc((row_number() over (order by ' || order_sql || ') - 1) / ' || to_char(c_block_size) || '),
         point_id, '
         || each_column('x#') || '
@@ -112,7 +112,7 @@ create or replace package body jp_gower as
   function visits_sql return clob is
   begin
     return '
-      select /*+ no_merge ' || jp_space.streaming('a', 'r') || ' */ a.*, r.box_id as block_id
+      select /*+ no_merge ' || jp_work.streaming('a', 'r') || ' */ a.*, r.box_id as block_id
       from (
         select /*+ no_merge leading(a r) */ a.*, r.box_id as group_id
         from ' || asked_sql || ' a
@@ -135,7 +135,7 @@ create or replace package body jp_gower as
     return '
       select point_id, neighbour_id, distance
       from (
-        select /*+ no_merge ' || jp_space.streaming('a', 'b') || ' */
+        select /*+ no_merge ' || jp_work.streaming('a', 'b') || ' */
           a.point_id, b.point_id as neighbour_id, a.radius, ' || g_distance || ' as distance
         from (' || visits_sql || ') a
         join ' || g_targets || ' b on b.block_id = a.block_id

@@ -40,14 +40,14 @@ create or replace package body jp_lcs as
   begin
     execute immediate 'select coalesce(max(characters), 1) from (' || l_sequences || ')' into l_longest;
     p_symbols := jp_work.shaped_table('symbols', p_side, 'point_id number(9), place number(9), symbol number(10)');
-    jp_space.refill(p_symbols, '
+    jp_work.refill(p_symbols, '
       select s.point_id, n.place, ascii(substr(s.term, n.place + 1, 1))
       from (' || l_sequences || ') s
       join (select level - 1 as place from dual connect by level <= ' || l_longest || ') n on n.place < s.characters');
     p_counts := jp_work.shaped_table(
       'letters', p_side, 'point_id number(9), characters number(9), ' || jp_work.repeated('c# number(9)', c_buckets)
     );
-    jp_space.refill(p_counts, '
+    jp_work.refill(p_counts, '
       select point_id, count(*), '
         || jp_work.repeated('count(case when mod(symbol, ' || c_buckets || ') + 1 = # then 1 end)', c_buckets) || '
       from ' || p_symbols || '
@@ -69,7 +69,7 @@ create or replace package body jp_lcs as
     g_masks := jp_work.shaped_table(
       'matches', c_word_bits, 'point_id number(9), word number(4), slot number(18), symbol number(10), mask number(18)'
     );
-    jp_space.refill(g_masks, '
+    jp_work.refill(g_masks, '
       select point_id, word, point_id * 100 + word, symbol,
         sum(cast(power(2, place - word * ' || c_word_bits || ') as number(18)))
       from (select s.*, trunc(place / ' || c_word_bits || ') as word from ' || l_query_symbols || ' s)
@@ -78,7 +78,7 @@ create or replace package body jp_lcs as
     g_strides := jp_work.shaped_table(
       'strides', c_stride, 'point_id number(9), stride number(4), ' || jp_work.repeated('s# number(10)', c_stride)
     );
-    jp_space.refill(g_strides, '
+    jp_work.refill(g_strides, '
       select point_id, trunc(place / ' || c_stride || '), '
         || jp_work.repeated('max(case when mod(place, ' || c_stride || ') + 1 = # then symbol end)', c_stride) || '
       from ' || l_target_symbols || '
@@ -120,7 +120,7 @@ create or replace package body jp_lcs as
     l_kept varchar2(100);
   begin
     l_sql := '
-      select /*+ no_merge ' || jp_space.streaming('p', l_aliases) || ' */
+      select /*+ no_merge ' || jp_work.streaming('p', l_aliases) || ' */
         p.point_id, p.neighbour_id, p.word, p.rounds_left - 1 as rounds_left, p.characters, p.bits, p.carried,
         0 as carries, ' || jp_work.repeated('coalesce(m#.mask, 0) as m#', c_stride) || '
       from (
@@ -169,8 +169,8 @@ create or replace package body jp_lcs as
     g_results := jp_work.shaped_table(
       'measured', 1, 'point_id number(9), neighbour_id number(9), characters number(9), distance binary_double'
     );
-    l_unfinished := jp_space.added(l_state, '
-      select /*+ ' || jp_space.streaming('c', 'a b w') || ' */
+    l_unfinished := jp_work.added(l_state, '
+      select /*+ ' || jp_work.streaming('c', 'a b w') || ' */
         c.point_id,
         c.neighbour_id,
         w.word,
@@ -204,7 +204,7 @@ create or replace package body jp_lcs as
   -- A character that one sequence has more often than the other cannot be matched, so the counts bound the distance.
   function found_sql(p_pair_test in varchar2) return clob is
   begin
-    jp_space.refill('jp_work_candidates', '
+    jp_work.refill('jp_work_candidates', '
       select /*+ leading(a b) */ a.point_id, b.point_id
       from (
         select /*+ no_merge use_hash(q s) */ q.*, s.radius

@@ -73,7 +73,7 @@ create or replace package body jp_overlap as
     l_entries varchar2(128) := jp_work.shaped_table('entries', p_side, c_entry_columns);
   begin
     -- An item that no target has comes first, and counts only toward the total.
-    jp_space.refill(l_entries, '
+    jp_work.refill(l_entries, '
       select point_id, term_rank, amount, total, rest, term_rank * 1000000000 + '
         || case g_dataset.kind
           when 'text' then 'cast(ceil(sqrt(rest / total) * 16d) as number(9))'
@@ -105,7 +105,7 @@ create or replace package body jp_overlap as
       'point_id number(9), total binary_double, spill number(9), ' || jp_work.repeated('s# number(18)', g_word_count)
     );
   begin
-    jp_space.refill(l_signatures, '
+    jp_work.refill(l_signatures, '
       select point_id, total, sum(item_count) - count(*), '
         || jp_work.repeated('sum(case when word = # then bit_value else 0 end)', g_word_count) || '
       from (
@@ -163,7 +163,7 @@ create or replace package body jp_overlap as
     l_smallest number;
   begin
     index_both(p_dataset, p_queries, p_targets);
-    jp_space.refill('jp_work_bands', '
+    jp_work.refill('jp_work_bands', '
       select band, term_rank, max(total), max(rest), count(*)
       from ' || g_target_entries || '
       group by band, term_rank');
@@ -191,7 +191,7 @@ create or replace package body jp_overlap as
   function probes_sql return varchar2 is
   begin
     return '
-      select /*+ no_merge ' || jp_space.streaming('e', 's g') || ' */
+      select /*+ no_merge ' || jp_work.streaming('e', 's g') || ' */
         e.point_id, e.amount, e.total, g.band, g.point_count
       from ' || g_query_entries || ' e
       join ' || asked_sql || ' s on s.point_id = e.point_id
@@ -238,14 +238,14 @@ create or replace package body jp_overlap as
   begin
     if g_dataset.kind = 'categories' then
       return '
-        select /*+ no_merge ' || jp_space.streaming('c', 'a b') || ' */
+        select /*+ no_merge ' || jp_work.streaming('c', 'a b') || ' */
           c.point_id, c.neighbour_id, ' || jp_metric.distance_sql(g_dataset, 'a', 'b') || ' as distance
         from ' || p_pairs || ' c
         join ' || g_query_points || ' a on a.point_id = c.point_id
         join ' || g_target_points || ' b on b.point_id = c.neighbour_id';
     end if;
     return '
-      select /*+ no_merge ' || jp_space.streaming('c', 'a b') || ' */
+      select /*+ no_merge ' || jp_work.streaming('c', 'a b') || ' */
         c.point_id,
         c.neighbour_id,
         ' || distance_sql('sum(a.amount * b.amount)', 'max(a.total)', 'max(b.total)') || ' as distance
@@ -258,7 +258,7 @@ create or replace package body jp_overlap as
   function near_sql(p_measured in clob) return clob is
   begin
     return '
-      select /*+ ' || jp_space.streaming('m', 's') || ' */ m.point_id, m.neighbour_id, m.distance
+      select /*+ ' || jp_work.streaming('m', 's') || ' */ m.point_id, m.neighbour_id, m.distance
       from (' || p_measured || ') m
       join jp_work_askers s on s.point_id = m.point_id
       where m.distance <= s.radius and m.distance < 1d';
@@ -266,7 +266,7 @@ create or replace package body jp_overlap as
 
   function verified_sql(p_candidates in clob) return clob is
   begin
-    jp_space.refill('jp_work_candidates', p_candidates);
+    jp_work.refill('jp_work_candidates', p_candidates);
     return near_sql(measured_sql('jp_work_candidates'));
   end verified_sql;
 
@@ -277,7 +277,7 @@ create or replace package body jp_overlap as
       'point_id number(9), total binary_double, ' || jp_work.repeated('h# binary_double', c_head_words)
     );
   begin
-    jp_space.refill(l_heads, '
+    jp_work.refill(l_heads, '
       select point_id, total,
         ' || jp_work.repeated('max(case when term_rank = # then amount else 0d end)', c_head_words) || '
       from ' || p_entries || '
@@ -295,7 +295,7 @@ create or replace package body jp_overlap as
         case when g_query_points = g_target_points then g_target_heads else heads_of(g_query_entries, 2) end;
     end if;
     return near_sql('
-      select /*+ no_merge ' || jp_space.streaming('h', 't') || ' */ h.point_id, h.neighbour_id,
+      select /*+ no_merge ' || jp_work.streaming('h', 't') || ' */ h.point_id, h.neighbour_id,
         ' || distance_sql('(h.shared + coalesce(t.shared, 0d))', 'h.total', 'h.other_total') || ' as distance
       from (
         select /*+ no_merge leading(b a) */ a.point_id, b.point_id as neighbour_id, a.total, b.total as other_total,
@@ -309,7 +309,7 @@ create or replace package body jp_overlap as
         where ' || p_pair_test || '
       ) h
       left join (
-        select /*+ no_merge ' || jp_space.streaming('a', 's b') || ' */
+        select /*+ no_merge ' || jp_work.streaming('a', 's b') || ' */
           a.point_id, b.point_id as neighbour_id, sum(a.amount * b.amount) as shared
         from ' || g_query_entries || ' a
         join jp_work_askers s on s.point_id = a.point_id
@@ -320,7 +320,7 @@ create or replace package body jp_overlap as
   end scanned_texts_sql;
 
   function texts_sql(p_pair_test in varchar2, p_radius in binary_double) return clob is
-    l_hint varchar2(200) := '/*+ no_merge ' || jp_space.streaming('a', 'b') || ' */';
+    l_hint varchar2(200) := '/*+ no_merge ' || jp_work.streaming('a', 'b') || ' */';
     l_products varchar2(4000) := '
       from (' || probes_sql || ') a
       join ' || g_target_entries || ' b on b.band = a.band
@@ -340,7 +340,7 @@ create or replace package body jp_overlap as
         || distance_sql('sum(a.amount * b.amount)', 'max(a.total)', 'max(b.total)') || ' as distance' || l_products);
     end if;
     return verified_sql('
-      select /*+ ' || jp_space.streaming('m', 's') || ' */ m.point_id, m.neighbour_id
+      select /*+ ' || jp_work.streaming('m', 's') || ' */ m.point_id, m.neighbour_id
       from (
         select ' || l_hint || ' a.point_id, b.point_id as neighbour_id, sum(a.amount * b.amount) as shared'
           || l_products || '
@@ -384,11 +384,11 @@ create or replace package body jp_overlap as
         from ' || g_target_signatures || ' b
         cross join ' || l_asked || ' a';
     else
-      l_compared := '/*+ no_merge ' || jp_space.streaming('p', 'a b') || ' */ ' || l_compared || '
+      l_compared := '/*+ no_merge ' || jp_work.streaming('p', 'a b') || ' */ ' || l_compared || '
         from (' || l_route.probes || ') p
         join ' || l_asked || ' a on a.point_id = p.point_id
         join (
-          select /*+ no_merge ' || jp_space.streaming('e', 'g') || ' */ e.band, g.*
+          select /*+ no_merge ' || jp_work.streaming('e', 'g') || ' */ e.band, g.*
           from ' || l_route.entries || ' e
           join ' || g_target_signatures || ' g on g.point_id = e.point_id
         ) b on b.band = p.band';

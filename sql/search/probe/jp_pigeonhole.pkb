@@ -50,7 +50,7 @@ create or replace package body jp_pigeonhole as
       end loop;
       l_sums := l_sums || (' as part' || (l_part + 1));
     end loop;
-    jp_space.refill(l_parts, '
+    jp_work.refill(l_parts, '
       select point_id, band
       from (select point_id' || l_sums || ' from ' || p_points || ')
       unpivot (band for part_number in (' || jp_work.repeated('part# as #', g_part_count) || '))');
@@ -82,7 +82,7 @@ create or replace package body jp_pigeonhole as
   function probes_sql return varchar2 is
   begin
     return '
-      select /*+ no_merge ' || jp_space.streaming('e', 's g') || ' */ e.point_id, e.band, g.point_count
+      select /*+ no_merge ' || jp_work.streaming('e', 's g') || ' */ e.point_id, e.band, g.point_count
       from ' || g_query_parts || ' e
       join jp_work_askers s on s.point_id = e.point_id
       join (select band, count(*) as point_count from ' || g_target_parts || ' group by band) g on g.band = e.band';

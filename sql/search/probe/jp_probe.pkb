@@ -42,7 +42,7 @@ create or replace package body jp_probe as
     execute immediate 'select count(*) from ' || l_search.targets into l_search.target_count;
     -- Turns are shuffled, so that the first few are a fair sample and each batch has much the same work.
     jp_work.clear('jp_work_pending');
-    l_search.query_count := jp_space.added('jp_work_pending', 'select point_id, row_number() over (order by '
+    l_search.query_count := jp_work.added('jp_work_pending', 'select point_id, row_number() over (order by '
       || jp_random.hash_sql('abs(point_id)', 0) || ', point_id) from ' || l_search.queries);
     l_search.pending_count := l_search.query_count;
     if p_dataset.kind = 'mixed' then
@@ -133,10 +133,10 @@ create or replace package body jp_probe as
     while l_done < p_search.query_count loop
       if asked(p_radius, l_done, l_done + l_size) > 0 then
         if p_k is null then
-          l_kept := l_kept + jp_space.added('jp_work_pairs', found_sql(p_search, p_radius));
+          l_kept := l_kept + jp_work.added('jp_work_pairs', found_sql(p_search, p_radius));
           jp_error.check_limit(c_pairs, l_kept, p_search.most_pairs);
         else
-          l_kept := jp_space.added('jp_work_found', ranked_sql(found_sql(p_search, p_radius), p_k));
+          l_kept := jp_work.added('jp_work_found', ranked_sql(found_sql(p_search, p_radius), p_k));
         end if;
       end if;
       l_done := l_done + l_size;
@@ -184,7 +184,7 @@ create or replace package body jp_probe as
       end if;
     end add_radius;
   begin
-    jp_space.refill('jp_work_found', ranked_sql(found_sql(p_search, p_widest), p_k));
+    jp_work.refill('jp_work_found', ranked_sql(found_sql(p_search, p_widest), p_k));
     select f.distance bulk collect into l_reaches from jp_work_found f where f.neighbour_rank = p_k order by f.distance;
     if l_reaches.count > 0 then
       l_median := l_reaches(ceil(l_reaches.count * 0.5));
