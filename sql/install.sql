@@ -9,7 +9,7 @@ set feedback off
 set sqlblanklines on
 set serveroutput on
 
-define jp_release = "0.1.0"
+define jp_release = "0.2.0"
 @@install/arguments.sql
 @@install/prepare.sql
 @@core/jp_install.pks
