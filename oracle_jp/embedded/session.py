@@ -323,7 +323,7 @@ class Session:
         gone = {entry.key for entry in old}
         kept = {key: entry for key, entry in self.catalog.objects.items() if key not in gone}
         self.catalog.objects = kept | {entry.key: entry for entry in new}
-        if old:
+        if old or any(entry.kind == "PACKAGE BODY" for entry in new):
             for session in self.database.sessions:
                 session.packages.forget_stale(replaced_by_other=session is not self)
 

@@ -144,3 +144,11 @@ def test_a_package_keeps_its_state_and_is_initialised_once(bare):
         end;"""
     )
     assert [bare.function("counter.next_value", int), bare.function("counter.next_value", int, p_step=5)] == [11, 16]
+
+
+def test_a_body_that_comes_after_a_failed_call_is_found(bare):
+    bare.execute("create package late as function one return number; end;")
+    with pytest.raises(JpError, match="ORA-04067"):
+        bare.function("late.one", int)
+    bare.execute("create package body late as function one return number is begin return 1; end; end;")
+    assert bare.function("late.one", int) == 1

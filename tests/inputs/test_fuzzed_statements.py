@@ -5,12 +5,20 @@ import re
 import pytest
 
 from oracle_jp.connection import connect
+from oracle_jp.embedded import trace
 from oracle_jp.embedded.plsql.builtins import NUMERIC, TEXTUAL, like
 from oracle_jp.embedded.sql.functions import FUNCTIONS
 from oracle_jp.script import Script
 from tests.inputs.fuzzing import draws, mutated, try_all
 
 pytestmark = pytest.mark.embedded_only
+
+
+@pytest.fixture(autouse=True)
+def untraced(monkeypatch):
+    """The trace shows what the toolkit sends to Oracle, and it sends none of these."""
+    monkeypatch.setattr(trace, "statement", lambda text: None)
+
 
 STATEMENTS = [
     "select a, sum(b) as s, count(distinct c) from t where b between 1 and 9 group by a having max(b) > 1 order by 2",
