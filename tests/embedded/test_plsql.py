@@ -1,5 +1,7 @@
 """PL/SQL runs as it does in Oracle."""
 
+import pytest
+
 from oracle_jp.errors import JpError
 
 DECLARATIONS = """
