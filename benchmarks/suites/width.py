@@ -22,7 +22,7 @@ SIZES = (300, 5000, 50_000)
 COLUMNS = 5
 # Ten times the rows may take this many times as long.
 MOST_GROWTH = 20
-# Methods that hold a graph in memory get two fifths of the rows, which keeps them within their limit.
+# Methods that hold a graph in memory get a tenth of the rows, as their limit is 20,000.
 SOURCES = {"amoeba": "bench_plane", "hcs": "bench_part", "click": "bench_part", "cast": "bench_part"}
 
 
@@ -138,7 +138,7 @@ def tables(rows: int, seed: int) -> dict[str, pa.Table]:
     return {
         "bench_rows": as_table(points[:rows]),
         "bench_later": as_table(points),
-        "bench_part": as_table(points[: rows * 2 // 5]),
+        "bench_part": as_table(points[: rows // 10]),
         "bench_plane": as_table(points[:rows, :2]),
         "bench_ranges": pa.table({"id": np.arange(rows), **bounds}),
     }
