@@ -3,6 +3,7 @@
 begin
   jp_install.expect('package', '
     jp
+    jp_adoption
     jp_afc
     jp_agreement
     jp_allotment
@@ -276,6 +277,7 @@ end;
 @@cuts/jp_network.pks
 @@cuts/jp_cuts.pks
 @@cuts/jp_mates.pks
+@@cuts/jp_adoption.pks
 @@cuts/jp_kernels.pks
 
 @@views/runs.sql
@@ -384,6 +386,7 @@ end;
 @@cuts/jp_network.pkb
 @@cuts/jp_cuts.pkb
 @@cuts/jp_mates.pkb
+@@cuts/jp_adoption.pkb
 @@cuts/jp_kernels.pkb
 
 @@methods/jp_afc.pks

@@ -3,9 +3,8 @@ create or replace package body jp_kernels as
   -- Both papers remove vertices of low degree without a search, since most minimum cuts are a single vertex.
   -- Here "low" is up to this multiple of the heaviest minimum cut on the way to the part.
   c_low_degree constant binary_double := 1.25d;
-  -- A kernel adopts only a row that is joined to this share of it.
-  c_adopted_share constant binary_double := 0.1d;
-  c_adoption_rounds constant pls_integer := 10;
+  -- About how many of a part's lightest vertices are listed, so that the next to go is found among few.
+  c_listed constant pls_integer := 64;
 
   type t_part is record (members jp_heap.t_wholes, low_degree binary_double);
   type t_parts is table of t_part index by pls_integer;
@@ -53,6 +52,10 @@ create or replace package body jp_kernels as
     l_rows binary_double := rows_in(p_graph, p_part.members);
     -- The weight of the edges of one of its rows, for each vertex that is still in the part.
     l_degrees jp_heap.t_doubles;
+    l_places jp_heap.t_wholes;
+    -- Every vertex whose degree is at most l_bar.
+    l_light jp_heap.t_wholes;
+    l_bar binary_double;
     l_cut jp_cuts.t_cut;
     l_is_one_row boolean;
 
@@ -62,6 +65,7 @@ create or replace package body jp_kernels as
     begin
       for i in 1 .. p_part.members.count loop
         l_degrees(p_part.members(i)) := 0d;
+        l_places(p_part.members(i)) := i;
       end loop;
       for i in 1 .. p_part.members.count loop
         l_vertex := p_part.members(i);
@@ -76,18 +80,52 @@ create or replace package body jp_kernels as
       end loop;
     end measure_degrees;
 
-    -- A minimum cut that parts identical rows cuts off one row, and its twins then follow it.
-    procedure cut_off_lightest_row is
-      l_lightest pls_integer := p_part.members(1);
+    procedure drop_departed(p_vertices in out nocopy jp_heap.t_wholes) is
+      l_kept jp_heap.t_wholes;
     begin
-      for i in 2 .. p_part.members.count loop
-        if l_degrees(p_part.members(i)) < l_degrees(l_lightest) then
-          l_lightest := p_part.members(i);
+      for i in 1 .. p_vertices.count loop
+        if l_degrees.exists(p_vertices(i)) then
+          l_kept(l_kept.count + 1) := p_vertices(i);
         end if;
       end loop;
-      l_cut.weight := l_degrees(l_lightest);
+      p_vertices := l_kept;
+    end drop_departed;
+
+    procedure list_light is
+    begin
+      drop_departed(p_part.members);
+      l_bar := l_degrees(p_part.members(1));
+      for i in 1 .. trunc(p_part.members.count / c_listed) loop
+        l_bar := least(l_bar, l_degrees(p_part.members(i * c_listed)));
+      end loop;
+      for i in 1 .. p_part.members.count loop
+        if l_degrees(p_part.members(i)) <= l_bar then
+          l_light(l_light.count + 1) := p_part.members(i);
+        end if;
+      end loop;
+    end list_light;
+
+    -- A minimum cut that parts identical rows cuts off one row, and its twins then follow it.
+    procedure cut_off_lightest_row is
+      l_best pls_integer := 1;
+      l_least binary_double;
+      l_degree binary_double;
+    begin
+      if l_light.count = 0 then
+        list_light;
+      end if;
+      l_least := l_degrees(l_light(1));
+      for i in 2 .. l_light.count loop
+        l_degree := l_degrees(l_light(i));
+        continue when l_degree > l_least;
+        if l_degree < l_least or l_places(l_light(i)) < l_places(l_light(l_best)) then
+          l_best := i;
+          l_least := l_degree;
+        end if;
+      end loop;
+      l_cut.weight := l_least;
       l_cut.side.delete;
-      l_cut.side(1) := l_lightest;
+      l_cut.side(1) := l_light(l_best);
       l_is_one_row := true;
     end cut_off_lightest_row;
 
@@ -126,8 +164,9 @@ create or replace package body jp_kernels as
     end passes;
 
     procedure split is
-      l_kept jp_heap.t_wholes;
       l_other pls_integer;
+      l_before binary_double;
+      l_after binary_double;
     begin
       for i in 1 .. l_cut.side.count loop
         l_degrees.delete(l_cut.side(i));
@@ -136,16 +175,16 @@ create or replace package body jp_kernels as
         for a in p_graph.first_arcs(l_cut.side(i)) .. p_graph.first_arcs(l_cut.side(i) + 1) - 1 loop
           l_other := p_graph.targets(a);
           if l_degrees.exists(l_other) then
-            l_degrees(l_other) := l_degrees(l_other) - p_graph.weights(a) / p_graph.row_counts(l_other);
+            l_before := l_degrees(l_other);
+            l_after := l_before - p_graph.weights(a) / p_graph.row_counts(l_other);
+            l_degrees(l_other) := l_after;
+            if l_after <= l_bar and l_before > l_bar then
+              l_light(l_light.count + 1) := l_other;
+            end if;
           end if;
         end loop;
       end loop;
-      for i in 1 .. p_part.members.count loop
-        if l_degrees.exists(p_part.members(i)) then
-          l_kept(l_kept.count + 1) := p_part.members(i);
-        end if;
-      end loop;
-      p_part.members := l_kept;
+      drop_departed(l_light);
       l_rows := l_rows - rows_in(p_graph, l_cut.side);
       if l_cut.side.count > 1 then
         add_pieces(p_graph, l_cut.side, p_part.low_degree, p_parts);
@@ -153,11 +192,12 @@ create or replace package body jp_kernels as
     end split;
   begin
     measure_degrees;
-    while l_rows >= p_least_rows and p_part.members.count > 1 loop
+    while l_rows >= p_least_rows and l_degrees.count > 1 loop
       cut_off_lightest_row;
       -- A graph in which each row is joined to over half the rows has no lighter cut (Chartrand, 1966).
       exit when p_missing_weight is null and passes;
       if l_cut.weight > p_part.low_degree or passes then
+        drop_departed(p_part.members);
         if not one_row_is_least then
           jp_cuts.improve(p_graph, p_part.members, l_cut);
         end if;
@@ -167,55 +207,9 @@ create or replace package body jp_kernels as
       end if;
       split;
     end loop;
+    drop_departed(p_part.members);
     return l_rows >= p_least_rows;
   end trimmed_to_kernel;
-
-  -- A single row goes to the cluster that has most of its neighbours, if that has more of them than are single.
-  procedure adopt(p_graph in jp_network.t_graph, p_clusters in out nocopy jp_heap.t_wholes) is
-    l_sizes jp_heap.t_doubles;
-    l_neighbours jp_heap.t_doubles;
-    l_before jp_heap.t_wholes;
-    l_cluster pls_integer;
-    l_best pls_integer;
-    l_any boolean;
-
-    procedure add_rows(p_totals in out nocopy jp_heap.t_doubles, p_vertex in pls_integer) is
-    begin
-      l_cluster := l_before(p_vertex);
-      p_totals(l_cluster) :=
-        case when p_totals.exists(l_cluster) then p_totals(l_cluster) else 0d end + p_graph.row_counts(p_vertex);
-    end add_rows;
-  begin
-    for l_round in 1 .. c_adoption_rounds loop
-      l_before := p_clusters;
-      l_any := false;
-      l_sizes.delete;
-      for v in 1 .. l_before.count loop
-        add_rows(l_sizes, v);
-      end loop;
-      for v in 1 .. l_before.count loop
-        continue when l_before(v) > 0;
-        l_neighbours.delete;
-        l_neighbours(0) := 0d;
-        for a in p_graph.first_arcs(v) .. p_graph.first_arcs(v + 1) - 1 loop
-          add_rows(l_neighbours, p_graph.targets(a));
-        end loop;
-        l_best := 0;
-        l_cluster := l_neighbours.next(0);
-        while l_cluster is not null loop
-          if l_neighbours(l_cluster) > l_neighbours(l_best) then
-            l_best := l_cluster;
-          end if;
-          l_cluster := l_neighbours.next(l_cluster);
-        end loop;
-        if l_best > 0 and l_neighbours(l_best) >= c_adopted_share * l_sizes(l_best) then
-          p_clusters(v) := l_best;
-          l_any := true;
-        end if;
-      end loop;
-      exit when not l_any;
-    end loop;
-  end adopt;
 
   function clusters_of(
     p_graph in jp_network.t_graph,
@@ -224,6 +218,7 @@ create or replace package body jp_kernels as
   ) return jp_heap.t_wholes is
     l_clusters jp_heap.t_wholes;
     l_single jp_heap.t_wholes;
+    l_newly_placed jp_heap.t_wholes;
     l_parts t_parts;
     l_part t_part;
     l_count pls_integer := 0;
@@ -257,13 +252,14 @@ create or replace package body jp_kernels as
           l_count := l_count + 1;
           for i in 1 .. l_part.members.count loop
             l_clusters(l_part.members(i)) := l_count;
+            l_newly_placed(l_newly_placed.count + 1) := l_part.members(i);
           end loop;
           l_placed := l_placed + l_part.members.count;
           jp_run.progress(l_placed, l_clusters.count);
         end if;
       end loop;
       exit when l_count = l_count_before;
-      adopt(p_graph, l_clusters);
+      jp_adoption.adopt(p_graph, l_clusters, l_newly_placed);
     end loop;
     return l_clusters;
   end clusters_of;
