@@ -186,7 +186,8 @@ def _from_connect_string(target: str) -> dict[str, Any]:
     if parts:
         password = re.sub(r'^"(.*)"$', r"\1", parts["password"] or "")
         return {"user": parts["user"], "password": password, "dsn": parts["dsn"], "place": parts["dsn"]}
-    return {"dsn": target, "place": target}
+    # With no port, db.example/sales has the form of first.last/password.
+    return {"dsn": target, "place": re.sub(r"(?s)^(\s*[\w.,-]+)/.*", r"\1", target)}
 
 
 def _from_url(target: str) -> dict[str, Any]:

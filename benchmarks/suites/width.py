@@ -22,8 +22,10 @@ SIZES = (300, 5000, 50_000)
 COLUMNS = 5
 # Ten times the rows may take this many times as long.
 MOST_GROWTH = 20
+# These work on all similar pairs, and ten times the rows have a hundred times the pairs.
+PAIR_METHODS, MOST_PAIR_GROWTH = ("hcs", "click", "cast"), 100
 # Methods that hold a graph in memory get a tenth of the rows, as their limit is 20,000.
-SOURCES = {"amoeba": "bench_plane", "hcs": "bench_part", "click": "bench_part", "cast": "bench_part"}
+SOURCES = {"amoeba": "bench_plane"} | dict.fromkeys(PAIR_METHODS, "bench_part")
 
 
 @dataclass(frozen=True)
@@ -181,11 +183,12 @@ def run(bench: Bench) -> Iterator[Result]:
                 ours, note = by_each_interface(target, task)
                 tenth = smaller.get(task.name) if size > SIZES[1] else None
                 smaller[task.name] = ours
+                most = MOST_PAIR_GROWTH if task.name in PAIR_METHODS else MOST_GROWTH
                 yield Result(
                     f"{task.name}, {rows:,}",
                     ours,
                     "a tenth of the rows" if tenth else "",
                     tenth,
-                    MOST_GROWTH if tenth else None,
+                    most if tenth else None,
                     note=note,
                 )

@@ -79,5 +79,10 @@ create or replace package body jp_names as
     end if;
   end check_run_name;
 
+  function vector_table(p_dataset_id in pls_integer) return varchar2 is
+  begin
+    return 'jp_vectors_' || p_dataset_id;
+  end vector_table;
+
 end jp_names;
 /

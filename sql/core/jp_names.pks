@@ -38,5 +38,8 @@ create or replace package jp_names authid current_user as
    */
   procedure check_run_name(p_name in varchar2);
 
+  /** The table in which a search on 23ai keeps a dataset's points as vectors. */
+  function vector_table(p_dataset_id in pls_integer) return varchar2;
+
 end jp_names;
 /

@@ -131,7 +131,7 @@ create or replace package body jp_purge as
     ) loop
       if d.points_table is not null then
         jp_install.drop_object(d.points_table);
-        jp_install.drop_object('jp_vectors_' || p_dataset_id);
+        jp_install.drop_object(jp_names.vector_table(p_dataset_id));
       end if;
       if d.file_table is not null then
         drop_file_table(d.file_table, p_dataset_id);

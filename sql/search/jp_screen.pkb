@@ -7,15 +7,9 @@ create or replace package body jp_screen as
   -- Beyond this, single precision could not tell a point's neighbours apart.
   c_widest_spread constant binary_double := 2000d;
 
-  -- jp_purge drops it under this name.
-  function vector_table(p_dataset_id in pls_integer) return varchar2 is
-  begin
-    return 'jp_vectors_' || p_dataset_id;
-  end vector_table;
-
   function uses_vectors(p_space in jp_space.t_space) return boolean is
   begin
-    return nvl(p_space.screen_targets = vector_table(p_space.dataset.dataset_id), false);
+    return nvl(p_space.screen_targets = jp_names.vector_table(p_space.dataset.dataset_id), false);
   end uses_vectors;
 
   function centred_sql(p_space in jp_space.t_space, p_placed in varchar2) return varchar2 is
@@ -45,7 +39,7 @@ create or replace package body jp_screen as
   end shrunk_sql;
 
   function copied_as_vectors(p_space in jp_space.t_space) return varchar2 is
-    l_table varchar2(128) := vector_table(p_space.dataset.dataset_id);
+    l_table varchar2(128) := jp_names.vector_table(p_space.dataset.dataset_id);
     l_format varchar2(100) := p_space.dataset.dimensions || ', float32';
   begin
     jp_install.create_object('create table ' || l_table

@@ -125,6 +125,13 @@ def test_a_failure_is_one_line_without_the_password_and_makes_no_file(place, clo
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_password_that_could_be_a_service_is_not_in_the_prompt_or_the_name(monkeypatch):
+    monkeypatch.setenv("ORACLE_JP_USER", "jp")
+    prompts = []
+    _, name = oracle_engine("first.last/s3cr_w0rd", ask_password=lambda prompt: prompts.append(prompt) or PASSWORD)
+    assert (name, prompts) == ("jp@first.last", ["Password for jp@first.last"])
+
+
 def test_what_the_caller_opened_stays_open(place):
     engine, _ = oracle_engine(f"jp@{place}", password=PASSWORD)
     with engine.connect() as borrowed, oracledb.connect(user="jp", password=PASSWORD, dsn=place) as bare:
