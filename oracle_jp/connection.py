@@ -7,7 +7,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
+lazy import oracledb
+lazy import sqlalchemy
+
 from oracle_jp.errors import JpError, translated
+lazy from oracle_jp import embedded
 
 DEFAULT_DATABASE = "oracle-jp.duckdb"
 IN_MEMORY = ":memory:"
@@ -33,7 +37,7 @@ class Session:
         connection: Any,
         *,
         name: str,
-        reopen: Callable[[], "Session"] | None = None,
+        reopen: Callable[[], Session] | None = None,
         release: Callable[[], object] | None = None,
     ) -> None:
         self.connection = connection
@@ -89,7 +93,7 @@ class Session:
         with translated():
             self.connection.rollback()
 
-    def another(self) -> "Session | None":
+    def another(self) -> Session | None:
         """A second session as the same user, or None if this one is a caller's bare connection or in memory."""
         return self._reopen() if self._reopen else None
 
@@ -147,8 +151,6 @@ def oracle_engine(
     ask_password: AskPassword | None = None,
 ) -> tuple[Any, str]:
     """A SQLAlchemy engine for a URL or connect string, and a name for it that holds no password."""
-    import sqlalchemy
-
     is_url = re.match(r"[\w+]+://", target) and not re.match(r"tcps?://", target)
     login = _from_url(target) if is_url else _from_connect_string(target)
     if not login.get("user"):
@@ -191,8 +193,6 @@ def _from_connect_string(target: str) -> dict[str, Any]:
 
 
 def _from_url(target: str) -> dict[str, Any]:
-    import sqlalchemy
-
     # SQLAlchemy ends the password at the first @, and would show the rest of it as the host.
     credentials, at, place = target.rpartition("@")
     url = None
@@ -218,8 +218,6 @@ def _from_url(target: str) -> dict[str, Any]:
 
 
 def _open_embedded(path: str) -> Session:
-    from oracle_jp import embedded
-
     if path != IN_MEMORY:
         path = os.path.abspath(os.path.expanduser(path))
         if not os.path.isdir(os.path.dirname(path)):
@@ -272,8 +270,6 @@ def _borrow(target: Any) -> Session:
 
 def _plain_values(cursor: Any, column: Any) -> Any:
     """Fetches a CLOB as text, and sets aside the handler that SQLAlchemy leaves on a connection."""
-    import oracledb
-
     if column.type_code in (oracledb.DB_TYPE_CLOB, oracledb.DB_TYPE_NCLOB):
         return cursor.var(oracledb.DB_TYPE_LONG, arraysize=cursor.arraysize)
     return None

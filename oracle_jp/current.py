@@ -1,7 +1,5 @@
 """Predicts from a stored run and refreshes it, with any source that `cluster` takes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager

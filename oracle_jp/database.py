@@ -1,12 +1,12 @@
 """The Python API. It only calls the database's procedures and reads its views."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
+
+lazy import pyarrow as pa
 
 from oracle_jp import registry
 from oracle_jp.arguments import check_count, check_text, for_procedure
@@ -14,13 +14,11 @@ from oracle_jp.connection import AskPassword, Session
 from oracle_jp.install import open_installed
 from oracle_jp.progress import OnProgress, call_watched, interruptible
 from oracle_jp.run import Run
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from oracle_jp.sources import Source
-    from oracle_jp.stability import Stability
-    from oracle_jp.validation import Report
+lazy from oracle_jp.current import predict, refresh
+lazy from oracle_jp.sources import READ_OPTIONS, Source, load, opened
+lazy from oracle_jp.stability import Stability, stored_stability
+lazy from oracle_jp.tables import fetch
+lazy from oracle_jp.validation import Report, validate
 
 
 def connect(
@@ -72,8 +70,6 @@ class Database:
         suffix: str = "",
     ) -> Run:
         """Calls a procedure that has a method's shape. `called` names it in a message; `suffix` ends a default name."""
-        from oracle_jp.sources import READ_OPTIONS
-
         known = own_options + registry.SOURCE_ARGUMENTS
         shared = [option.name for option in registry.SOURCE_ARGUMENTS + registry.SOURCE_OPTIONS]
         registry.check_known(called, options, [option.name for option in own_options], (*shared, *READ_OPTIONS))
@@ -149,9 +145,6 @@ class Database:
 
         `options` are those of `oracle-jp stability`, with _ for -.
         """
-        from oracle_jp.sources import READ_OPTIONS
-        from oracle_jp.stability import stored_stability
-
         own = [option.name for option in registry.STABILITY_OPTIONS]
         registry.check_known("stability", options, own, ("gaps", *READ_OPTIONS))
         with self.source(source, options) as table:
@@ -172,8 +165,6 @@ class Database:
 
         `refit` chooses again whatever the run chose for itself. `options` say how to read a file.
         """
-        from oracle_jp.current import refresh
-
         return refresh(self, name, source, refit, options)
 
     def predict(self, name: str, source: Any, **options: Any) -> pa.Table:
@@ -181,17 +172,13 @@ class Database:
 
         `options` are `id` and those that say how to read a file.
         """
-        from oracle_jp.current import predict
-
         return predict(self, name, source, options)
 
     def load(self, source: Any, table: str, *, replace: bool = False, **options: Any) -> int:
         """Copies a file, array or data frame into a new table, and returns the number of rows."""
-        from oracle_jp import sources
-
-        registry.check_known("load", options, ("id", *sources.READ_OPTIONS))
+        registry.check_known("load", options, ("id", *READ_OPTIONS))
         check_text("table", table)
-        return sources.load(self.session, source, table, options, replace, self._on_notice)
+        return load(self.session, source, table, options, replace, self._on_notice)
 
     def run(self, name: str) -> Run:
         """A stored result."""
@@ -206,15 +193,11 @@ class Database:
 
     def validate(self, name: str, sample: int | None = None) -> Report:
         """Checks a run against a NumPy reference. `sample` is about how many rows' lists and links are checked."""
-        from oracle_jp.validation import validate
-
         check_count("sample", sample)
         return validate(self.run(name), sample)
 
     def query(self, query: str, binds: Mapping[str, Any] | None = None) -> pa.Table:
         """A query's result, with its column names in lower case."""
-        from oracle_jp.tables import fetch
-
         return interruptible(self.session, lambda: fetch(self.session, query, binds))
 
     def call(self, procedure: str, **arguments: Any) -> None:
@@ -224,8 +207,6 @@ class Database:
 
     def source(self, source: Any, options: Mapping[str, Any]) -> AbstractContextManager[Source]:
         """Gives any source as a table for the length of a block, or of a run that reads it there."""
-        from oracle_jp.sources import opened
-
         return opened(self.session, source, options, self._on_notice)
 
     def close(self) -> None:

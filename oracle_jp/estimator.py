@@ -1,7 +1,5 @@
 """A clusterer with scikit-learn's interface. It does not need scikit-learn."""
 
-from __future__ import annotations
-
 import copy
 import functools
 import inspect
@@ -11,15 +9,14 @@ import threading
 import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from oracle_jp.database import Database, connect
 from oracle_jp.errors import JpError
 from oracle_jp.run import Run
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 
 class NotFittedError(JpError, ValueError, AttributeError):
@@ -79,8 +76,6 @@ class Clusterer:
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """`X` is an array, a sparse matrix or a data frame, or the name of a table or file. `y` is ignored."""
-        import numpy as np
-
         for attribute in ("labels_", "n_features_in_", "feature_names_in_", "_run"):
             vars(self).pop(attribute, None)
         rows = _dense(X)
@@ -196,8 +191,6 @@ class Clusterer:
 
 def _dense(rows: Any) -> Any:
     """A source as it is, or anything like an array as a NumPy array of rows."""
-    import numpy as np
-
     if isinstance(rows, str | os.PathLike | Mapping) or hasattr(rows, "columns"):
         return rows
     array = rows.toarray() if hasattr(rows, "toarray") else rows if np.ma.isMaskedArray(rows) else np.asarray(rows)

@@ -10,6 +10,7 @@ from typing import Any
 
 from oracle_jp.connection import AskPassword, Session, connect
 from oracle_jp.errors import COLUMN_NOT_FOUND, TABLE_NOT_FOUND, JpError
+lazy from oracle_jp.script import Script
 
 _PACKAGE = Path(__file__).resolve().parent
 SQL_FOLDER = _PACKAGE / "sql" if (_PACKAGE / "sql").is_dir() else _PACKAGE.parent / "sql"
@@ -39,8 +40,6 @@ def fingerprint() -> str:
 
 def install(session: Session, tablespace: str | None = None, index_tablespace: str | None = None) -> None:
     """Installs, upgrades or resumes. A tablespace that is left out stays as it was."""
-    from oracle_jp.script import Script
-
     for name in (tablespace, index_tablespace):
         if name and (not re.fullmatch(r"\w[\w$#]*", name) or len(name.encode()) > 128):
             raise JpError(f"the tablespace is {name!r}; it must be a plain name, such as users")
@@ -54,8 +53,6 @@ def install(session: Session, tablespace: str | None = None, index_tablespace: s
 
 def uninstall(session: Session) -> bool:
     """Drops the toolkit with its results and jobs, without asking. Returns whether it was there."""
-    from oracle_jp.script import Script
-
     was_there = bool(_release_record(session))
     Script(session, ask=lambda prompt: "yes").run_file(SQL_FOLDER / "uninstall.sql")
     return was_there

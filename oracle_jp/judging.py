@@ -1,15 +1,13 @@
 """What a run offers for judging and explaining it. The database does the computing."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+lazy import pyarrow as pa
 
 from oracle_jp.arguments import check_count
 from oracle_jp.errors import JpError
 from oracle_jp.result import Record, Result
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+lazy from oracle_jp.sources import opened
 
 Scores = dict[str, float | None]
 
@@ -30,8 +28,6 @@ class Judged(Result):
         `classes` names a column of the run's source, or of another table, file or frame `source` whose key is `id`.
         Or it is a sequence with a class for each row, in the order of `labels`. `noise` is together, apart or skip.
         """
-        from oracle_jp.sources import opened
-
         if not isinstance(classes, str):
             source, id, classes = self._class_table(classes), "row_key", "classes"
         if source is None:
@@ -128,8 +124,6 @@ class Judged(Result):
         return {row["score_name"]: None if row["score_value"] is None else float(row["score_value"]) for row in rows}
 
     def _class_table(self, classes: Any) -> pa.Table:
-        import pyarrow as pa
-
         keys = self.labels().column(0)
         try:
             values = pa.array(classes, from_pandas=True).cast(pa.string())

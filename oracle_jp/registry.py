@@ -174,7 +174,7 @@ def _argument(option: Option, value: Any) -> Any:
         return str(value)
     try:
         number = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         number = float("nan")
     if not abs(number) < 1e100:
         raise JpError(f"{option.name} is {value!r}; it must be a number")

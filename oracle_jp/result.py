@@ -1,18 +1,17 @@
 """Finds a stored result by name, and reads it for as long as that name is its own."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from oracle_jp import registry, wording
 from oracle_jp.arguments import check_text, for_procedure
 from oracle_jp.connection import Session
 from oracle_jp.errors import JpError
 from oracle_jp.progress import call_watched
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+lazy from oracle_jp.tables import fetch
 
 Record = dict[str, Any]
 _NUMBERS = tuple(registry.Option(name, "") for name in ("clusters", "k", "points", "sample", "seed", "trials"))
@@ -29,8 +28,6 @@ def with_typed_keys(table: pa.Table, key_type: str) -> pa.Table:
 
 def like_input(table: pa.Table, key_header: str, input_keys: pa.ChunkedArray | None) -> pa.Table:
     """Gives the first column, row_key, the input's header, and the rows its order if it had one."""
-    import pyarrow.compute as pc
-
     if input_keys is not None and not table["row_key"].equals(input_keys):
         places = pc.index_in(pc.unique(input_keys), table["row_key"].cast(input_keys.type))
         table = table.take(places) if len(places) == len(table) and not places.null_count else table
@@ -74,8 +71,6 @@ class Result:
 
     def read(self, query: str) -> pa.Table:
         """A query that binds :name to this run's, without run_name, and with keys in the source's type."""
-        from oracle_jp.tables import fetch
-
         table = fetch(self.session, query, {"name": self.name})
         self.check_current()
         table = with_typed_keys(table, self.info["key_type"])

@@ -1,19 +1,17 @@
 """A stored result as the Python API gives it: its parts as tables, its files and its summary."""
 
-from __future__ import annotations
-
 import os
 import shlex
-from typing import TYPE_CHECKING
+
+lazy import numpy as np
+lazy import pyarrow as pa
+lazy from numpy.typing import NDArray
 
 from oracle_jp.errors import JpError
 from oracle_jp.judging import Judged
 from oracle_jp.wording import score_summary
-
-if TYPE_CHECKING:
-    import numpy as np
-    import pyarrow as pa
-    from numpy.typing import NDArray
+lazy from oracle_jp.files import writing
+lazy from oracle_jp.report import write_plot, write_report
 
 # What can be exported: each is a method of Run that returns a table.
 PARTS = (
@@ -94,8 +92,6 @@ class Run(Judged):
 
     def export(self, path: str | os.PathLike[str], what: str = "labels", *, force: bool = False) -> None:
         """Writes one of PARTS as CSV, TSV, Parquet or xlsx. Only an earlier file of labels is replaced unforced."""
-        from oracle_jp.files import writing
-
         if what not in PARTS:
             raise JpError(f"what is {what!r}; it must be one of {', '.join(PARTS)}")
         writing.check_target(path, force, replaces_labels=what == "labels")
@@ -111,8 +107,6 @@ class Run(Judged):
         It shows the stored scores and profiles, and first makes those that are missing. `scan` says whether a
         missing scan is made too; by default it is, for a Jarvis-Patrick run that is small enough.
         """
-        from oracle_jp.report import write_report
-
         write_report(self, path, scan=scan, force=force)
 
     def plot(
@@ -125,8 +119,6 @@ class Run(Judged):
         force: bool = False,
     ) -> None:
         """Writes the scatter plot alone, as PNG or SVG. Only an earlier plot is replaced unforced."""
-        from oracle_jp.report import write_plot
-
         write_plot(self, path, points=points, layout=layout, seed=seed, force=force)
 
     def summary(self) -> str:

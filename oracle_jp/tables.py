@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import oracledb
 
 from oracle_jp.connection import Session
 from oracle_jp.errors import JpError, translated
@@ -129,8 +130,6 @@ def _insert(session: Session, name: str, table: pa.Table) -> None:
 
 
 def _bind_type(values: pa.Array) -> Any:
-    import oracledb
-
     return {
         "number(18)": oracledb.DB_TYPE_NUMBER,
         "binary_double": oracledb.DB_TYPE_BINARY_DOUBLE,

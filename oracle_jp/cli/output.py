@@ -10,6 +10,7 @@ import click
 
 from oracle_jp import wording
 from oracle_jp.spreadsheet import as_text
+lazy from oracle_jp.files import writing
 
 
 def note(text: str) -> None:
@@ -19,15 +20,11 @@ def note(text: str) -> None:
 def check_output(output: str | None, force: bool, *, replaces_labels: bool) -> None:
     """Refuses the value of -o before any work is done."""
     if output and output != "-":
-        from oracle_jp.files import writing
-
         writing.check_target(output, force, replaces_labels=replaces_labels)
 
 
 def write_output(table: Any, output: str) -> None:
     """Writes an Arrow table to a place that check_output has passed. - is stdout."""
-    from oracle_jp.files import writing
-
     if output == "-":
         writing.write_delimited(table, sys.stdout.buffer)
     else:

@@ -31,7 +31,7 @@ def folder() -> Path:
 def read(key: str) -> Any:
     try:
         return marshal.loads((folder() / key).read_bytes())
-    except (OSError, EOFError, ValueError):
+    except OSError, EOFError, ValueError:
         return None
 
 

@@ -1,7 +1,5 @@
 """The schema's objects with their Oracle definitions, which DuckDB's own catalog cannot hold."""
 
-from __future__ import annotations
-
 import functools
 import json
 import re

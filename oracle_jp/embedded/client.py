@@ -1,7 +1,5 @@
 """The part of python-oracledb's interface that the driver uses."""
 
-from __future__ import annotations
-
 import contextlib
 import datetime
 import decimal
@@ -10,6 +8,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+
+lazy import pyarrow
 
 from . import datatypes, trace
 from .catalog import SCHEMA, Schema
@@ -158,8 +158,6 @@ class Connection:
 
     def direct_path_load(self, schema_name: str, table_name: str, column_names: Sequence[str], data: Any) -> None:
         """Loads an Arrow table and commits. A name is in upper case unless it is in double quotes."""
-        import pyarrow
-
         def stored(name: str) -> Any:
             return parse(f"truncate table {name}")[0][0]
 
@@ -174,8 +172,6 @@ class Connection:
             session.commit()
 
     def fetch_df_all(self, statement: str, parameters: Parameters = None, arraysize: int | None = None) -> Any:
-        import pyarrow
-
         with self.call() as session:
             values, types = _binds(statement, parameters, ())
             outcome = session.dynamic.execute(statement, values, types)
@@ -193,15 +189,13 @@ class Connection:
 
 
 def _arrow_type(arrow_type: Any) -> Type:
-    from pyarrow import types
-
     tests = {
-        datatypes.INTEGER: types.is_integer,
-        datatypes.DOUBLE: types.is_floating,
-        datatypes.NUMBER: types.is_decimal,
-        datatypes.TIMESTAMP: types.is_temporal,
-        datatypes.NULL: types.is_null,
-        Type("vector"): types.is_nested,
+        datatypes.INTEGER: pyarrow.types.is_integer,
+        datatypes.DOUBLE: pyarrow.types.is_floating,
+        datatypes.NUMBER: pyarrow.types.is_decimal,
+        datatypes.TIMESTAMP: pyarrow.types.is_temporal,
+        datatypes.NULL: pyarrow.types.is_null,
+        Type("vector"): pyarrow.types.is_nested,
     }
     return next((kind for kind, test in tests.items() if test(arrow_type)), datatypes.TEXT)
 

@@ -1,7 +1,5 @@
 """Oracle's types, and the DuckDB types that hold them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from .errors import OracleError, not_modelled

@@ -1,7 +1,5 @@
 """Data definition. As in Oracle, each statement commits before and after."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 

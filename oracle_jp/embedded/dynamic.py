@@ -1,7 +1,5 @@
 """Text that arrives at run time, from a client or from EXECUTE IMMEDIATE."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """A database, and a session's transaction on it."""
 
-from __future__ import annotations
-
 import contextlib
 import datetime
 import functools
@@ -14,6 +12,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import duckdb
+lazy import pyarrow
 
 from .catalog import Catalog, SchemaObject, physical
 from .dynamic import DynamicSql
@@ -145,14 +144,12 @@ class Session:
 
     def run_many(self, statement: Statement, rows: Sequence[Sequence[Any]]) -> None:
         if statement.bulk_sql and len(rows) > 4 and rows[0]:
-            import pyarrow
-
             columns = zip(*rows, strict=True)
             try:
                 arrays = {
                     f"b{number}": pyarrow.array(_plain_column(column)) for number, column in enumerate(columns, 1)
                 }
-            except (OverflowError, pyarrow.ArrowInvalid):
+            except OverflowError, pyarrow.ArrowInvalid:
                 pass  # Arrow has no type for a whole number this large, so the rows go one by one.
             else:
                 self.run_over(statement._replace(sql=statement.bulk_sql), pyarrow.table(arrays))

@@ -51,7 +51,7 @@ class Node:
     def line(self) -> int:
         return next((line for child in self.children if child is not None and (line := child.line)), 0)
 
-    def descendants(self) -> Iterator["Node"]:
+    def descendants(self) -> Iterator[Node]:
         waiting = [self]
         while waiting:
             node = waiting.pop()

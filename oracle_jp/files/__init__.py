@@ -8,6 +8,8 @@ import pyarrow as pa
 from oracle_jp.errors import JpError
 from oracle_jp.files.frames import from_memory, from_parquet
 from oracle_jp.files.sheet import Column, ReadOptions, Sheet, clean_header
+lazy from oracle_jp.files.delimited import read as read_delimited
+lazy from oracle_jp.files.workbook import read as read_workbook
 
 __all__ = ["SUFFIXES", "Column", "ReadOptions", "Sheet", "clean_header", "from_memory", "read"]
 
@@ -28,12 +30,8 @@ def read(path: Path, options: ReadOptions) -> Sheet:
         if suffix in _PARQUET:
             return from_parquet(path, label)
         if suffix in _WORKBOOKS:
-            from oracle_jp.files import workbook
-
-            return workbook.read(path, label, options)
-        from oracle_jp.files import delimited
-
-        return delimited.read(path, label, options)
+            return read_workbook(path, label, options)
+        return read_delimited(path, label, options)
     except MemoryError:
         raise JpError(f"{path}: there is not enough memory to read it") from None
     except (JpError, OSError, UnicodeError, pa.ArrowException) as error:

@@ -51,7 +51,7 @@ def _text_of(path: Path, encoding: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise JpError(f"line {line} is not {encoding} text; pass --encoding, such as cp1252 or utf-16") from None
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise JpError(f"encoding is {encoding!r}; it must be a name such as utf-8, cp1252 or utf-16") from None
 
 

@@ -6,6 +6,8 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import numpy as np
+lazy import pyarrow.parquet as pq
 
 from oracle_jp.errors import JpError
 from oracle_jp.files.sheet import (
@@ -37,16 +39,14 @@ def from_memory(source: Any) -> Sheet:
 
 
 def from_parquet(path: Path, label: str) -> Sheet:
-    import pyarrow.parquet
-
     if path.is_file():
-        about = pyarrow.parquet.read_metadata(path)
+        about = pq.read_metadata(path)
         check_width(about.num_columns)
         groups = map(about.row_group, range(about.num_row_groups))
         cells = sum(group.column(place).num_values for group in groups for place in range(group.num_columns))
         if cells > (most := most_unpacked(path, _UNPACKED_CELLS)):
             raise JpError(f"it unpacks to {cells:,} cells, and the limit for a file of its size is {most:,}")
-    return _from_arrow(pyarrow.parquet.read_table(path), label)
+    return _from_arrow(pq.read_table(path), label)
 
 
 def _from_arrow(table: pa.Table, label: str) -> Sheet:
@@ -69,8 +69,6 @@ def _from_arrow(table: pa.Table, label: str) -> Sheet:
 
 
 def _from_array(source: Any) -> pa.Table:
-    import numpy as np
-
     array = np.ma.filled(source.astype(float), np.nan) if np.ma.isMaskedArray(source) else np.asarray(source)
     if array.dtype.names:
         return pa.table({name: array[name] for name in array.dtype.names})

@@ -58,20 +58,20 @@ class Column:
     typed: pa.ChunkedArray | None = None
     doubt: str | None = None
 
-    def as_key(self) -> "Column":
+    def as_key(self) -> Column:
         """Whole numbers if that changes nothing, else the text as typed."""
         text = self.typed if self.typed is not None else self.values.cast(pa.string())
         if all_match(text, PLAIN_WHOLE):
             return Column(self.header, self.values if pa.types.is_integer(self.values.type) else text.cast(pa.int64()))
         return Column(self.header, text)
 
-    def as_loaded(self) -> "Column":
+    def as_loaded(self) -> Column:
         """Codes such as 007, and digits too many for a number, stay text."""
         if self.typed is None or pa.types.is_string(self.values.type) or not all_match(self.typed, r"^\+?\d+$"):
             return self
         return self if all_match(self.typed, PLAIN_WHOLE) else Column(self.header, self.typed)
 
-    def respelt(self, notify: Callable[[str], object], *, spares_codes: bool = False) -> "Column":
+    def respelt(self, notify: Callable[[str], object], *, spares_codes: bool = False) -> Column:
         """Categories that differ only in case, letter width or a last full stop take their commonest spelling.
 
         With `spares_codes`, a single word that holds a digit, such as the id a01Xb, is left alone.

@@ -1,6 +1,7 @@
 """Types columns of text. A whole column decides, and what could be read in two ways is left as text with a doubt."""
 
 from contextlib import suppress
+lazy from unicodedata import normalize
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -133,8 +134,6 @@ def _composed(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """An accent typed as a character of its own must not make another category, nor must a no-break space."""
     if pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         return text
-    from unicodedata import normalize
-
     return pa.chunked_array(
         [[cell and normalize("NFC", cell).replace("\u00a0", " ") for cell in text.to_pylist()]], pa.string()
     )

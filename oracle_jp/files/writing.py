@@ -10,6 +10,10 @@ from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import pyarrow.csv as arrow_csv
+lazy import pyarrow.parquet as pq
+lazy from openpyxl import Workbook
+lazy from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
 
 from oracle_jp.errors import JpError
 from oracle_jp.files.sheet import all_match
@@ -51,9 +55,7 @@ def write(table: pa.Table, path: str | os.PathLike[str]) -> None:
     suffix = Path(path).suffix.lower()
     with whole_file(path) as file:
         if suffix in (".parquet", ".pq"):
-            import pyarrow.parquet
-
-            pyarrow.parquet.write_table(table, file)
+            pq.write_table(table, file)
         elif suffix == ".xlsx":
             _write_workbook(table, file)
         else:
@@ -79,8 +81,6 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 def write_delimited(table: pa.Table, file: BinaryIO, delimiter: str = ",") -> None:
-    import pyarrow.csv
-
     header = io.StringIO()
     csv.writer(header, delimiter=delimiter, lineterminator="\n").writerow(map(as_text, table.column_names))
     file.write(header.getvalue().encode())
@@ -93,15 +93,12 @@ def write_delimited(table: pa.Table, file: BinaryIO, delimiter: str = ",") -> No
                     place, table.field(place), pa.array(map(as_text, column.to_pylist()), column.type)
                 )
     style = "needed" if needs_quotes else "none"
-    pyarrow.csv.write_csv(
-        table, file, pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter, quoting_style=style)
+    arrow_csv.write_csv(
+        table, file, arrow_csv.WriteOptions(include_header=False, delimiter=delimiter, quoting_style=style)
     )
 
 
 def _write_workbook(table: pa.Table, file: BinaryIO) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
     if table.num_rows > _MOST_SHEET_ROWS:
         raise JpError(f"a sheet holds {_MOST_SHEET_ROWS:,} rows and there are {table.num_rows:,}; write CSV or Parquet")
     workbook = Workbook(write_only=True)

@@ -43,8 +43,7 @@ def _with_kept_ids(expected: Whole, labels: Whole) -> Whole:
     groups, first_rows, group_of_row = np.unique(expected, return_index=True, return_inverse=True)
     ids = labels[first_rows]
     is_free = np.isin(np.arange(len(ids)), np.unique(ids, return_index=True)[1]) & (ids > 0)
-    kept: Whole = np.where(groups == 0, 0, np.where(is_free, ids, labels.max() + groups))[group_of_row]
-    return kept
+    return np.where(groups == 0, 0, np.where(is_free, ids, labels.max() + groups))[group_of_row].astype(np.int64)
 
 
 def compare_labels(stored: Stored, expected: Whole) -> str:

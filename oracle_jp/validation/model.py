@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+lazy import pyarrow.compute as pc
 
 from oracle_jp import registry
 from oracle_jp.errors import JpError
@@ -73,7 +74,7 @@ def key_text_sql(column: str, key_type: str) -> str:
 class Stored:
     """A run's stored parts, each read once."""
 
-    def __init__(self, run: Run, sample: int | None, space_of: Callable[["Stored"], Space]) -> None:
+    def __init__(self, run: Run, sample: int | None, space_of: Callable[[Stored], Space]) -> None:
         if sample is not None and sample < 1:
             raise JpError(f"sample is {sample}; it must be at least 1")
         self.run = run
@@ -104,8 +105,6 @@ class Stored:
 
     def source(self, columns: list[str]) -> pa.Table:
         """SQL expressions over the source's present rows, in key order, named c0, c1 and so on."""
-        import pyarrow.compute as pc
-
         key_text = key_text_sql(self.info["key_column"], self.info["key_type"])
         values = ", ".join(f"{column} as c{place}" for place, column in enumerate(columns))
         found = self.fetch_source(f"{key_text} as row_key, {values}")

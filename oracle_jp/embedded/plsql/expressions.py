@@ -1,7 +1,5 @@
 """Names, types, expressions and calls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any

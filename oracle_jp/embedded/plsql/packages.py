@@ -1,7 +1,5 @@
 """Compiles packages, and holds a session's instances of them."""
 
-from __future__ import annotations
-
 import time
 import traceback
 from collections.abc import Callable

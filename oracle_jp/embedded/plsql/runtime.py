@@ -3,8 +3,6 @@
 NULL is None. A NUMBER is an int or a Decimal, a BINARY_DOUBLE a float, a record a list and an array a dict.
 """
 
-from __future__ import annotations
-
 import bisect
 import datetime
 import itertools
@@ -16,11 +14,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..datatypes import LONGEST_PLSQL_TEXT, Type
 from ..errors import OracleError
+lazy from ..sql.statements import Statement
 
 if TYPE_CHECKING:
     from ..session import Row, Session
-    from ..sql.statements import Statement
-
 OMITTED: Any = object()
 Number = int | Decimal
 _STRETCH = 1024

@@ -1,7 +1,5 @@
 """SQL inside PL/SQL: static, dynamic and through cursors."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import replace

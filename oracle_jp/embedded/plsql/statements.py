@@ -1,7 +1,5 @@
 """Control flow and exceptions."""
 
-from __future__ import annotations
-
 import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

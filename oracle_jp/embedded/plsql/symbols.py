@@ -1,7 +1,5 @@
 """What PL/SQL's names stand for, and the Python text being written."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterator

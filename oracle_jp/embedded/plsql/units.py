@@ -1,7 +1,5 @@
 """Declarations, subprograms, packages and anonymous blocks."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """PL/SQL functions in SQL. DuckDB cannot call back, so only one with no arguments is modelled: it is run beforehand."""
 
-from __future__ import annotations
-
 import functools
 import re
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """What the names in a statement refer to."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Protocol
 
