@@ -158,6 +158,7 @@ class Connection:
 
     def direct_path_load(self, schema_name: str, table_name: str, column_names: Sequence[str], data: Any) -> None:
         """Loads an Arrow table and commits. A name is in upper case unless it is in double quotes."""
+
         def stored(name: str) -> Any:
             return parse(f"truncate table {name}")[0][0]
 
