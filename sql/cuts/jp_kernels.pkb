@@ -6,7 +6,8 @@ create or replace package body jp_kernels as
   -- About how many of a part's lightest vertices are listed, so that the next to go is found among few.
   c_listed constant pls_integer := 64;
 
-  type t_part is record (members jp_heap.t_wholes, low_degree binary_double);
+  -- Proving that one row is a minimum cut is dear when it fails, and what is left after a wide cut usually has more.
+  type t_part is record (members jp_heap.t_wholes, low_degree binary_double, expects_one_row boolean);
   type t_parts is table of t_part index by pls_integer;
 
   function rows_in(p_graph in jp_network.t_graph, p_members in jp_heap.t_wholes) return binary_double is
@@ -23,6 +24,7 @@ create or replace package body jp_kernels as
     p_graph in jp_network.t_graph,
     p_vertices in jp_heap.t_wholes,
     p_low_degree in binary_double,
+    p_expects_one_row in boolean,
     p_parts in out nocopy t_parts
   ) is
     l_sides jp_heap.t_wholes;
@@ -34,6 +36,7 @@ create or replace package body jp_kernels as
     end loop;
     l_pieces := jp_pieces.listed(p_graph.first_arcs, p_graph.targets, p_vertices, l_sides);
     l_part.low_degree := p_low_degree;
+    l_part.expects_one_row := p_expects_one_row;
     for i in 1 .. l_pieces.count loop
       l_part.members := l_pieces(i);
       p_parts(p_parts.count + 1) := l_part;
@@ -187,7 +190,7 @@ create or replace package body jp_kernels as
       drop_departed(l_light);
       l_rows := l_rows - rows_in(p_graph, l_cut.side);
       if l_cut.side.count > 1 then
-        add_pieces(p_graph, l_cut.side, p_part.low_degree, p_parts);
+        add_pieces(p_graph, l_cut.side, p_part.low_degree, l_cut.side.count < l_degrees.count, p_parts);
       end if;
     end split;
   begin
@@ -198,10 +201,11 @@ create or replace package body jp_kernels as
       exit when p_missing_weight is null and passes;
       if l_cut.weight > p_part.low_degree or passes then
         drop_departed(p_part.members);
-        if not one_row_is_least then
+        if not (p_part.expects_one_row and one_row_is_least) then
           jp_cuts.improve(p_graph, p_part.members, l_cut);
         end if;
         l_is_one_row := l_cut.side.count = 1;
+        p_part.expects_one_row := l_is_one_row;
         exit when passes;
         p_part.low_degree := greatest(p_part.low_degree, l_cut.weight * c_low_degree);
       end if;
@@ -244,7 +248,7 @@ create or replace package body jp_kernels as
       end loop;
       l_placed := l_clusters.count - l_single.count;
       l_count_before := l_count;
-      add_pieces(p_graph, l_single, 0d, l_parts);
+      add_pieces(p_graph, l_single, 0d, true, l_parts);
       while l_parts.count > 0 loop
         l_part := l_parts(l_parts.count);
         l_parts.delete(l_parts.count);
