@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
-lazy import pyarrow.compute as pc
 
 from oracle_jp import registry
 from oracle_jp.errors import JpError

@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Any
 
 from ..datatypes import LONGEST_PLSQL_TEXT, Type
 from ..errors import OracleError
-lazy from ..sql.statements import Statement
 
 if TYPE_CHECKING:
     from ..session import Row, Session
+    from ..sql.statements import Statement
+
 OMITTED: Any = object()
 Number = int | Decimal
 _STRETCH = 1024
